@@ -1,0 +1,91 @@
+"""Array validation and the scale-free operations that every metric shares."""
+
+from typing import Any, TypeAlias
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from .._validation import number
+
+Array: TypeAlias = NDArray[Any]
+
+EPSILON = float(np.finfo(np.float64).eps)
+DB_LIMIT = 300.0
+
+
+def as_array(name: str, value: ArrayLike, axes: str, *, finite: bool = True) -> Array:
+    """``value`` in double precision, with one dimension for each comma-separated axis."""
+    try:
+        array = np.asarray(value)
+    except ValueError:
+        raise ValueError(f"{name} must be an array of ({axes}), but its rows differ.") from None
+    if array.dtype.kind not in "biufc":
+        raise ValueError(f"{name} must be numbers in an array of ({axes}), not {value!r:.60}.")
+    if array.ndim != axes.count(",") + 1 or array.size == 0:
+        raise ValueError(f"{name} must have the shape ({axes}), not {array.shape}.")
+    if finite and not np.isfinite(array).all():
+        raise ValueError(f"{name} holds NaN or infinity.")
+    return array.astype(np.complex128 if array.dtype.kind == "c" else np.float64, copy=False)
+
+
+def as_mixing(A: ArrayLike) -> Array:
+    return as_array("A", A, "channels, sources")
+
+
+def as_covariance(sigma: ArrayLike, n_channels: int, name: str = "sigma") -> Array:
+    """The noise covariance that a standard deviation, or a covariance, stands for."""
+    if np.ndim(sigma) == 0:
+        return number(name, np.asarray(sigma).item(), 0, 1e150) ** 2 * np.eye(n_channels)
+    covariance = as_array(name, sigma, "channels, channels")
+    if covariance.shape != (n_channels, n_channels):
+        raise ValueError(
+            f"{name} must be {n_channels} × {n_channels}, one row for each channel, "
+            f"not {covariance.shape}."
+        )
+    slack = 1e-6 * np.abs(covariance).max()
+    if np.abs(covariance - covariance.T).max() > slack:
+        raise ValueError(f"{name} is not a covariance: it must be symmetric.")
+    if np.linalg.eigvalsh(covariance)[0] < -slack:
+        raise ValueError(f"{name} is not a covariance: it has a negative eigenvalue.")
+    return covariance
+
+
+def nonzero(divisor: Array) -> Array:
+    """``divisor`` with ones for zeros, so that dividing leaves a dead row dead."""
+    return np.where(divisor == 0, 1.0, divisor)
+
+
+def unit_rows(matrix: Array) -> Array:
+    """Rows of norm 1. Dividing by the peak first keeps 1e-200 from underflowing."""
+    scaled = matrix / nonzero(np.abs(matrix).max(axis=-1, keepdims=True))
+    unit: Array = scaled / nonzero(np.linalg.norm(scaled, axis=-1, keepdims=True))
+    return unit
+
+
+def ratio(wanted: Array, unwanted: Array) -> Array:
+    """``wanted / unwanted``, where nothing wanted is 0 and nothing unwanted is infinity."""
+    with np.errstate(all="ignore"):
+        return np.where(wanted == 0, 0.0, wanted / unwanted)
+
+
+def decibels(power_ratio: ArrayLike) -> Array:
+    """A power ratio in dB, held to ±300 so that means and JSON stay finite."""
+    limit = 10 ** (DB_LIMIT / 10)
+    return np.asarray(10 * np.log10(np.clip(np.asarray(power_ratio), 1 / limit, limit)))
+
+
+def adjoint(matrices: Array) -> Array:
+    """The conjugate transpose of each matrix in a stack."""
+    return np.swapaxes(matrices, -1, -2).conj()
+
+
+def block_covariances(signals: Array, n_blocks: int) -> Array:
+    """(..., channels, samples) to (..., blocks, channels, channels), without centring.
+
+    Samples that do not fill a last block are left out.
+    """
+    length = signals.shape[-1] // n_blocks
+    blocks = signals[..., : length * n_blocks].reshape(*signals.shape[:-1], n_blocks, length)
+    blocks = np.swapaxes(blocks, -2, -3)
+    covariances: Array = blocks @ adjoint(blocks) / length
+    return covariances

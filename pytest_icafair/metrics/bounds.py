@@ -1,0 +1,67 @@
+"""What the best linear separator achieves: Koldovský and Tichavský, equations 6, 8 and 9."""
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from .arrays import EPSILON, Array, as_covariance, as_mixing, nonzero, ratio
+
+
+def mmse_unmixing(A: ArrayLike, sigma: ArrayLike) -> Array:
+    """Aᵀ(AAᵀ + Σ)⁻¹, of shape (sources, channels): the unmixing of least mean square error."""
+    mixing = as_mixing(A)
+    covariance = as_covariance(sigma, len(mixing))
+    if not covariance.any():
+        return np.linalg.pinv(mixing)
+    whitener = _noise_whitener(mixing, covariance)
+    left, singular, right = np.linalg.svd(whitener @ mixing, full_matrices=False)
+    unmixing: Array = (right.T * (singular / (1 + singular**2))) @ left.T @ whitener
+    return unmixing
+
+
+def sinr_bound(A: ArrayLike, sigma: ArrayLike) -> Array:
+    """The SINR of the MMSE unmixing, which no linear separator exceeds."""
+    mixing = as_mixing(A)
+    covariance = as_covariance(sigma, len(mixing))
+    noisy = covariance.any()
+    _, singular, right = np.linalg.svd(
+        _noise_whitener(mixing, covariance) @ mixing if noisy else mixing
+    )
+    power = np.pad(singular, (0, len(right) - len(singular))) ** 2
+    # Summing the recovered and lost shares apart avoids the cancellation in 1/E − 1.
+    if noisy:
+        recovered, lost = power / (1 + power), 1 / (1 + power)
+    else:
+        recovered = 1.0 * (power > power[0] * (len(right) * EPSILON) ** 2)
+        lost = 1 - recovered
+    return ratio(recovered @ right**2, lost @ right**2)
+
+
+def sinr_bound_expansion(A: ArrayLike, sigma: ArrayLike) -> Array:
+    """The bound's first two terms at low noise. ``A`` must have independent columns."""
+    mixing = as_mixing(A)
+    covariance = as_covariance(sigma, len(mixing))
+    if np.linalg.matrix_rank(mixing) < mixing.shape[1]:
+        raise ValueError("The expansion needs A to have independent columns. Use sinr_bound.")
+    if not covariance.any():
+        return np.full(mixing.shape[1], np.inf)
+    inverse = np.linalg.pinv(_noise_whitener(mixing, covariance) @ mixing)
+    output_noise = inverse @ inverse.T
+    own = np.diag(output_noise)
+    shared = ((output_noise - np.diag(own)) / own) ** 2
+    expansion: Array = 1 / own + shared.sum(axis=0)
+    return expansion
+
+
+def _noise_whitener(mixing: Array, covariance: Array) -> Array:
+    """A matrix that makes the noise white, also when its covariance is singular.
+
+    A direction with neither noise nor signal is dropped. One with signal and no noise is given
+    noise at the level of rounding, so that it counts as all but perfect.
+    """
+    level = nonzero(np.sqrt(np.diag(covariance) + (mixing**2).sum(axis=1)))
+    variances, directions = np.linalg.eigh(covariance / np.outer(level, level))
+    rotation = directions.T / level
+    floor = len(covariance) * EPSILON * variances[-1]
+    used = (variances > floor) | (((rotation @ mixing) ** 2).sum(axis=1) > EPSILON)
+    whitener: Array = used[:, None] * rotation / np.sqrt(np.maximum(variances, floor))[:, None]
+    return whitener

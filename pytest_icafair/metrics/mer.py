@@ -1,0 +1,45 @@
+"""The mixing error ratio: Puigt et al., equation 5."""
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from .arrays import DB_LIMIT, Array, as_array, as_mixing, decibels, ratio, unit_rows
+from .matching import match, matched
+
+
+def mer_db(estimate: ArrayLike, A: ArrayLike) -> Array:
+    """How nearly each column of the estimated mixing matrix points along its true column.
+
+    ``estimate`` is (channels, outputs). A perfect column scores 300 dB and a dead one −300.
+    """
+    return mer_by_bin_db(as_array("estimate", estimate, "channels, outputs")[None], A)[0, ...]
+
+
+def mer_by_bin_db(estimates: ArrayLike, A: ArrayLike) -> Array:
+    """The MER of one estimate for each STFT bin, each with its best permutation: (bins, sources).
+
+    ``estimates`` is (bins, channels, outputs), real or complex.
+    """
+    mixing = as_mixing(A)
+    stack = as_array("estimates", estimates, "bins, channels, outputs")
+    if stack.shape[1] != len(mixing):
+        raise ValueError(
+            f"The estimate must have a row for each of A's {len(mixing)} channels, "
+            f"but its shape is {stack.shape[1:]}."
+        )
+    return np.array(
+        [matched(pairs, match(pairs), -DB_LIMIT) for pairs in pairwise_mer_db(stack, mixing)]
+    )
+
+
+def pairwise_mer_db(estimate: Array, mixing: Array) -> Array:
+    """The MER of every estimated column for every true one: (..., outputs, sources)."""
+    columns = unit_rows(np.swapaxes(estimate, -1, -2))
+    truths = unit_rows(mixing.T)
+    along = columns @ truths.conj().T
+    # The orthogonal part itself: 1 − cos² would stop at 160 dB.
+    across = [
+        np.linalg.norm(columns - along[..., source, None] * truth, axis=-1)
+        for source, truth in enumerate(truths)
+    ]
+    return decibels(ratio(np.abs(along) ** 2, np.stack(across, axis=-1) ** 2))

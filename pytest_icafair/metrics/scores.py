@@ -1,0 +1,80 @@
+"""How well an unmixing matrix, or separated signals, recover each source."""
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from .arrays import Array, as_array, as_covariance, as_mixing, ratio, unit_rows
+from .matching import MISSING, match_by_sinr, matched
+from .moments import Centred, centred, correlation
+
+
+def sinr(W: ArrayLike, A: ArrayLike, sigma: ArrayLike) -> Array:
+    """Signal to interference and noise ratio of the unmixing ``W`` (outputs, channels)."""
+    mixing = as_mixing(A)
+    unmixing = as_array("W", W, "outputs, channels")
+    if unmixing.shape[1] != len(mixing):
+        raise ValueError(
+            f"W must have a column for each of A's {len(mixing)} channels, "
+            f"but its shape is {unmixing.shape}."
+        )
+    pairwise = pairwise_sinr(unmixing, mixing, as_covariance(sigma, len(mixing)))
+    return matched(pairwise, match_by_sinr(pairwise))
+
+
+def sir(W: ArrayLike, A: ArrayLike) -> Array:
+    """Signal to interference ratio: the SINR without its noise term."""
+    return sinr(W, A, 0.0)
+
+
+def signal_sinr(estimates: ArrayLike, sources: ArrayLike) -> Array:
+    """ρ²/(1 − ρ²) for the correlation ρ of each source with its estimate (outputs, samples)."""
+    pairwise = pairwise_signal_sinr(*_signal_pair(estimates, sources))
+    return matched(pairwise, match_by_sinr(pairwise))
+
+
+def bit_error_rate(estimates: ArrayLike, sources: ArrayLike) -> Array:
+    """The share of each ±1 source's symbols that its estimate's sign gets wrong.
+
+    An estimate may be inverted. A dead or missing one scores 0.5, as guessing does.
+    """
+    outputs, truth = _signal_pair(estimates, sources)
+    rates = np.full(len(truth.rows), 0.5)
+    for source, output in enumerate(match_by_sinr(pairwise_signal_sinr(outputs, truth))):
+        if output != MISSING and outputs.std[output] > 0:
+            wrong = np.mean((outputs.rows[output] > 0) != (truth.rows[source] > 0))
+            rates[source] = min(wrong, 1 - wrong)
+    return rates
+
+
+def pairwise_sinr(unmixing: Array, mixing: Array, covariance: Array) -> Array:
+    """The SINR of every output for every source: (outputs, sources)."""
+    rows = unit_rows(unmixing)
+    power = np.abs(rows @ mixing) ** 2
+    # Adding up the others, not subtracting from the total, keeps near-perfect scores exact.
+    interference = power @ (1 - np.eye(power.shape[1]))
+    noise = np.maximum(((rows @ covariance) * rows.conj()).real.sum(axis=1, keepdims=True), 0)
+    return ratio(power, interference + noise)
+
+
+def pairwise_signal_sinr(outputs: Centred, sources: Centred) -> Array:
+    """The SINR of every output signal for every source signal: (outputs, sources)."""
+    rho = correlation(outputs, sources)
+    residual = 1 - rho**2
+    # 1 − ρ² runs out of digits for a near-perfect estimate, so measure what is left directly.
+    for output, source in np.argwhere(residual < 1e-6):
+        error = outputs.standardised(output) - rho[output, source] * sources.standardised(source)
+        residual[output, source] = error @ error / len(error)
+    return ratio(rho**2, residual)
+
+
+def _signal_pair(estimates: ArrayLike, sources: ArrayLike) -> tuple[Centred, Centred]:
+    outputs = as_array("estimates", estimates, "outputs, samples", finite=False)
+    truth = as_array("sources", sources, "sources, samples", finite=False)
+    if np.iscomplexobj(outputs) or np.iscomplexobj(truth):
+        raise ValueError("estimates and sources must be real signals, not complex.")
+    if outputs.shape[1] != truth.shape[1] or len(truth) > truth.shape[1]:
+        raise ValueError(
+            f"estimates {outputs.shape} and sources {truth.shape} must both be "
+            "(signals, samples), with the same number of samples."
+        )
+    return centred(outputs, "estimates"), centred(truth, "sources")

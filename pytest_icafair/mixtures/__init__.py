@@ -1,0 +1,1 @@
+"""Make a problem: sources, audio, mixing matrices, noise, codecs and awkward conditions."""

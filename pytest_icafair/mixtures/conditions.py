@@ -1,0 +1,104 @@
+"""Awkward conditions: the forms in which real data reach a separator.
+
+None makes the problem harder in principle. Most are a one-to-one linear map of the channels,
+so an answer is scored on the ordinary problem behind it.
+"""
+
+import dataclasses
+from collections.abc import Collection
+
+import numpy as np
+
+from .._validation import one_of
+from ..metrics.arrays import Array
+from .matrices import haar
+from .mixture import Mixture, strided_copy
+
+UNITS = {"tiny-units": 1e-13, "small-units": 1e-6, "large-units": 1e6}
+EXTRA_CHANNEL = ("flat-first", "flat-last", "duplicate-first", "duplicate-last", "average-reference")
+# A problem has at most one condition from each group.
+GROUPS = (
+    ("outlier",),
+    ("silence",),
+    EXTRA_CHANNEL,
+    ("gains",),
+    ("offset",),
+    tuple(UNITS),
+    ("float32", "int16"),
+    ("fortran", "strided"),
+)
+CONDITIONS = tuple(name for group in GROUPS for name in group)
+
+GAIN_RANGE = 1e3
+_OUTLIER_SIZE = 30.0
+# In standard deviations of the channel. Sixteen bits cannot hold the larger one.
+OFFSET_SIZE, INT16_OFFSET_SIZE = 1e3, 5.0
+
+
+def check_conditions(names: Collection[str]) -> tuple[str, ...]:
+    """The conditions in the order in which they are applied."""
+    chosen = {one_of("awkward", name, CONDITIONS) for name in names}
+    for group in (*GROUPS, (*UNITS, "int16")):
+        if len(clash := [name for name in group if name in chosen]) > 1:
+            raise ValueError(f"awkward cannot hold both {clash[0]!r} and {clash[1]!r}.")
+    return tuple(name for name in CONDITIONS if name in chosen)
+
+
+def make_awkward(plain: Mixture, names: Collection[str], rng: np.random.Generator) -> Mixture:
+    """The same draw, under the conditions named."""
+    X, sources = plain.X, plain.sources.copy()
+    n_channels, n_samples = X.shape
+    if "outlier" in names:
+        # A spike in one source, so that the model still holds for methods that are not robust.
+        source, sample = rng.integers(len(sources)), rng.integers(n_samples)
+        spike = _OUTLIER_SIZE * sources[source].std()
+        sources[source, sample] += spike
+        X[:, sample] += spike * plain.mixing[:, source]
+    if "silence" in names:
+        for start in (0, rng.integers(n_samples // 4, 3 * n_samples // 4)):
+            X[:, start : start + n_samples // 16] = sources[:, start : start + n_samples // 16] = 0
+
+    transform = np.eye(n_channels)
+    for name in set(names) & set(EXTRA_CHANNEL):
+        transform = _with_extra_channel(name, n_channels, rng)
+    if "gains" in names:
+        transform *= rng.permutation(np.geomspace(1, GAIN_RANGE, len(transform)))[:, None]
+    X = transform @ X
+    if "offset" in names:
+        size = INT16_OFFSET_SIZE if "int16" in names else OFFSET_SIZE
+        level = np.where(X.any(axis=1), X.std(axis=1), X.std(axis=1).max())
+        X += (size * level * rng.uniform(0.3, 1, len(X)) * rng.choice([-1, 1], len(X)))[:, None]
+
+    scale = 32000 / np.abs(X).max() if "int16" in names else 1.0
+    scale = next((UNITS[name] for name in names if name in UNITS), scale)
+    X *= scale
+    transform *= scale
+    if "int16" in names:
+        X = X.round().astype(np.int16)
+    if "float32" in names:
+        X = X.astype(np.float32)
+    if "fortran" in names:
+        X = np.asfortranarray(X)
+    if "strided" in names:
+        X = strided_copy(X)
+    return dataclasses.replace(
+        plain,
+        observed=X,
+        sources=sources,
+        mixing=transform @ plain.mixing,
+        noise=None if plain.noise is None else transform @ plain.noise_covariance @ transform.T,
+        description=f"{plain.description}, {' + '.join(names)}",
+        plain=(plain, transform),
+    )
+
+
+def _with_extra_channel(name: str, n_channels: int, rng: np.random.Generator) -> Array:
+    """A map to one more channel, which adds nothing new."""
+    identity = np.eye(n_channels)
+    if name == "average-reference":
+        # Channels that sum to zero, as after referencing, but with no source lost to it.
+        centring = np.eye(n_channels + 1) - 1 / (n_channels + 1)
+        return np.asarray(np.linalg.qr(centring[:, :-1])[0] @ haar(n_channels, n_channels, rng))
+    first = name.endswith("first")
+    extra = identity[0 if first else -1] * name.startswith("duplicate")
+    return np.vstack([extra, identity] if first else [identity, extra])

@@ -1,0 +1,110 @@
+"""Mixing matrices."""
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from .._validation import number, one_of, whole_number
+from ..metrics.arrays import Array, as_array, unit_rows
+from .mixture import Rng
+
+CONSTRUCTIONS = ("fair", "recipe", "symmetric")
+MAX_CHANNELS = 1024
+MAX_CONDITION = 1e6
+DEFAULT_CONDITION = 5.0
+_RECIPE_CONDITION = 100.0
+# At 128 sources the recipe accepts 3 draws in 1,000, and far fewer beyond.
+_RECIPE_ATTEMPTS = 5000
+_RECIPE_SOURCES = 128
+
+
+def fair_mixing_matrix(
+    n_sources: int,
+    *,
+    n_channels: int | None = None,
+    condition: float = DEFAULT_CONDITION,
+    rng: Rng = None,
+) -> Array:
+    """A random (channels, sources) matrix under which all sources have one bound at every σ.
+
+    Its pseudo-inverse has rows of norm 1, and its condition number is exactly ``condition``.
+    """
+    n_channels, n_sources = check_counts(n_sources, n_channels)
+    condition = number("condition", condition, 1, MAX_CONDITION)
+    generator = np.random.default_rng(rng)
+    # Every function of a symmetric circulant matrix has a constant diagonal: hence the fairness.
+    exponents = generator.random(n_sources // 2 + 1)
+    if n_sources > 1:
+        exponents = (exponents - exponents.min()) / np.ptp(exponents)
+    index = np.arange(n_sources)
+    eigenvalues = condition ** (2 * exponents[np.minimum(index, n_sources - index)])
+    first_row = np.fft.ifft((eigenvalues / eigenvalues.mean()) ** -0.5).real
+    circulant = first_row[index[:, None] - generator.permutation(n_sources)]
+    signs = generator.choice([-1.0, 1.0], n_sources)
+    return np.asarray(haar(n_channels, n_sources, generator) @ (circulant * signs))
+
+
+def haar(n_rows: int, n_columns: int, rng: np.random.Generator) -> Array:
+    """Orthonormal columns, drawn uniformly."""
+    basis, triangle = np.linalg.qr(rng.standard_normal((n_rows, n_columns)))
+    return np.asarray(basis * np.sign(np.diag(triangle)))
+
+
+def check_counts(n_sources: object, n_channels: object) -> tuple[int, int]:
+    """(channels, sources), with as many channels as sources unless more are asked for."""
+    sources = whole_number("n_sources", n_sources, 1, MAX_CHANNELS)
+    if n_channels is None:
+        return sources, sources
+    return whole_number("n_channels", n_channels, sources, MAX_CHANNELS), sources
+
+
+def own_matrix(mixing: str | ArrayLike) -> Array | None:
+    """A copy of the user's own matrix, or None if ``mixing`` names a construction."""
+    if isinstance(mixing, str):
+        one_of("mixing", mixing, CONSTRUCTIONS)
+        return None
+    matrix = as_array("mixing", mixing, "channels, sources")
+    if np.iscomplexobj(matrix) or len(matrix) < matrix.shape[1]:
+        raise ValueError(
+            "mixing must be real, of shape (channels, sources), with at least as many channels "
+            f"as sources, not {matrix.shape}."
+        )
+    return matrix.copy()
+
+
+def draw_mixing(
+    mixing: str | ArrayLike,
+    n_sources: int,
+    n_channels: int,
+    condition: float | None,
+    alpha: float,
+    rng: np.random.Generator,
+) -> Array:
+    """The matrix that ``mixing`` names, or the user's own."""
+    if (matrix := own_matrix(mixing)) is not None:
+        return matrix
+    if mixing == "symmetric":
+        matrix = np.full((n_sources, n_sources), number("alpha", alpha, 0, 0.999))
+        np.fill_diagonal(matrix, 1)
+        return matrix
+    if mixing == "recipe":
+        limit = _RECIPE_CONDITION if condition is None else number("condition", condition, 1)
+        return np.asarray(haar(n_channels, n_sources, rng) @ _recipe(n_sources, limit, rng))
+    exact = DEFAULT_CONDITION if condition is None else condition
+    return fair_mixing_matrix(n_sources, n_channels=n_channels, condition=exact, rng=rng)
+
+
+def source_levels(n_sources: int, level_db: float) -> Array:
+    """Amplitudes that fall evenly, the last source being ``level_db`` below the first."""
+    return np.asarray(10 ** (-np.linspace(0, number("level_db", level_db, -120, 120), n_sources) / 20))
+
+
+def _recipe(n_sources: int, limit: float, rng: np.random.Generator) -> Array:
+    """Koldovský and Tichavský's: draw an inverse with unit rows until it is well conditioned."""
+    for _ in range(_RECIPE_ATTEMPTS if n_sources <= _RECIPE_SOURCES else 0):
+        inverse = unit_rows(rng.standard_normal((n_sources, n_sources)))
+        if np.linalg.cond(inverse) < limit:
+            return np.linalg.inv(inverse)
+    raise ValueError(
+        f"mixing='recipe' cannot draw {n_sources} sources with a condition number under "
+        f"{limit:g}. Use mixing='fair', which builds its matrix directly."
+    )

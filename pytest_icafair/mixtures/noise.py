@@ -1,0 +1,55 @@
+"""Additive Gaussian noise."""
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from .._validation import number, one_of
+from ..metrics.arrays import Array, as_array, as_covariance
+from ..metrics.moments import sample_blocks
+from .matrices import haar
+
+NOISES = ("white", "correlated", "source")
+DEFAULT_SIGMA = 0.1
+
+
+def noise_level(sigma: float, snr_db: float | None) -> float:
+    """σ, given as itself or as the sources' power over the noise's in dB."""
+    if snr_db is None:
+        return number("sigma", sigma, 0, 1e6)
+    if sigma != DEFAULT_SIGMA:
+        raise ValueError("Give sigma or snr_db, not both.")
+    return float(10 ** (-number("snr_db", snr_db, -120, 300) / 20))
+
+
+def draw_noise_law(
+    noise: str | ArrayLike, sigma: float, mixing: Array, rng: np.random.Generator
+) -> float | Array:
+    """σ if the noise is white, and its covariance otherwise."""
+    n_channels = len(mixing)
+    if not isinstance(noise, str):
+        return own_covariance(noise, n_channels)
+    if one_of("noise", noise, NOISES) == "white":
+        return sigma
+    if noise == "source":
+        return np.asarray(sigma**2 * mixing @ mixing.T)
+    variances = np.geomspace(1, 10, n_channels)
+    directions = haar(n_channels, n_channels, rng)
+    return np.asarray(sigma**2 * (directions * variances / variances.mean()) @ directions.T)
+
+
+def own_covariance(noise: ArrayLike, n_channels: int) -> Array:
+    return as_covariance(as_array("noise", noise, "channels, channels"), n_channels, "noise").copy()
+
+
+def add_noise(channels: Array, law: float | Array, rng: np.random.Generator) -> None:
+    """Add noise in place, a block at a time so that it never takes the channels' memory."""
+    if not np.any(law):
+        return
+    factor = None
+    if isinstance(law, np.ndarray):
+        # The symmetric root is unique. Eigenvectors alone may differ between LAPACK builds.
+        variances, directions = np.linalg.eigh(law)
+        factor = (directions * np.sqrt(np.maximum(variances, 0))) @ directions.T
+    for block in sample_blocks(*channels.shape):
+        white = rng.standard_normal(channels[:, block].shape)
+        channels[:, block] += np.multiply(white, law, out=white) if factor is None else factor @ white

@@ -1,0 +1,42 @@
+"""Centring and whitening that do not depend on units, gains, offsets or dtype."""
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from .._validation import whole_number
+from ..metrics.arrays import Array, as_array, nonzero
+from ..metrics.moments import centred, correlation
+
+_RANK_TOLERANCE = 1e-14
+
+
+def whiten(X: ArrayLike, n_sources: int | None) -> tuple[Array, Array]:
+    """White signals (components, samples), and the matrix that makes them from centred ``X``.
+
+    There are ``n_sources`` components, or as many as the channels' rank if that is lower.
+    """
+    signals = as_array("X", X, "channels, samples", finite=False)
+    if len(signals) >= signals.shape[1] or np.iscomplexobj(signals):
+        raise ValueError(f"X must be real, of shape (channels, samples), not {signals.shape}.")
+    channels = centred(signals, "The channels of X")
+    if not channels.std.any():
+        raise ValueError("X is constant, so there is nothing to separate.")
+    coherence = correlation(channels, channels)
+    variances, directions = np.linalg.eigh(coherence)
+    rank = int(np.sum(variances > _RANK_TOLERANCE * len(variances) * variances[-1]))
+    weights = np.ones(len(signals))
+    if n_sources is not None and whole_number("n_sources", n_sources, 1, len(signals)) < rank:
+        # Noise is the same on each channel as recorded, so choose the subspace at those levels.
+        rank, weights = n_sources, channels.scale / channels.scale.max()
+        variances, directions = np.linalg.eigh(coherence * np.outer(weights, weights))
+    on_standardised = (directions[:, -rank:] / np.sqrt(variances[-rank:])).T * weights
+    on_rows = on_standardised * (channels.std > 0) / nonzero(channels.std)
+    white = on_rows @ channels.rows
+    white -= (on_rows @ channels.mean)[:, None]
+    return white, on_rows / channels.unit
+
+
+def orthogonalise(matrices: Array) -> Array:
+    """The nearest orthogonal matrix to each one."""
+    left, _, right = np.linalg.svd(matrices)
+    return np.asarray(left @ right)

@@ -1,0 +1,1 @@
+"""Call a user's separator and normalise its answer."""

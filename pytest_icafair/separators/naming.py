@@ -1,0 +1,51 @@
+"""A name for a separator that is the same in every run and differs between separators."""
+
+import inspect
+import sys
+from typing import Any
+
+from .adapter import Adapter, constructor_defaults
+
+
+def separator_name(adapter: Adapter, bound_to: str) -> str:
+    """Its import path and changed parameters, or ``bound_to`` if those do not identify it.
+
+    ``bound_to`` is the test or the target that holds it: all that tells two lambdas apart.
+    """
+    name = _import_path(adapter.target) or _estimator_call(adapter.target) or bound_to
+    # The first kind declared decides what the robustness scenarios draw.
+    same_draws = adapter.kinds[0] == adapter.usual_kinds[0]
+    return name if same_draws else f"{name} on {adapter.kinds[0]}"
+
+
+def _import_path(target: Any) -> str | None:
+    """The shortest ``module:name`` that gives this very function or class."""
+    if not (inspect.isfunction(target) or inspect.isclass(target)):
+        return None
+    packages = target.__module__.split(".")
+    for depth in range(1, len(packages) + 1):
+        module = ".".join(packages[:depth])
+        if getattr(sys.modules.get(module), "__dict__", {}).get(target.__name__) is target:
+            return f"{module}:{target.__name__}"
+    return None
+
+
+def _estimator_call(target: Any) -> str | None:
+    path = _import_path(type(target))
+    if path is None or not hasattr(target, "get_params"):
+        return None
+    defaults = constructor_defaults(type(target))
+    parameters = sorted(target.get_params(deep=False).items())
+    if not all(_is_plain(value) for _, value in parameters):
+        return None
+    changed = [f"{key}={value!r}" for key, value in parameters if value != defaults.get(key)]
+    return f"{path}({', '.join(changed)})" if changed else path
+
+
+def _is_plain(value: Any) -> bool:
+    """Whether ``repr`` says all of the value, and the same in every run."""
+    if isinstance(value, dict):
+        return _is_plain(list(value.items()))
+    if isinstance(value, list | tuple):
+        return all(map(_is_plain, value))
+    return value is None or type(value) in (bool, int, float, str)

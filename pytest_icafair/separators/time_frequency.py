@@ -1,0 +1,63 @@
+"""Separators that work on an STFT and return one matrix for each bin."""
+
+import inspect
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+
+from .._validation import whole_number
+from ..metrics.arrays import Array, as_array
+from .adapter import open_keywords
+from .separation import BadAnswer, Separation
+
+_AXES = ("bins", "channels", "frames")
+
+
+def time_frequency(
+    separator: Callable[..., Any], *, window: int = 1024, axes: str = "bins, channels, frames"
+) -> Callable[..., Separation]:
+    """Make a separator of (channels, samples) from one that takes an STFT.
+
+    ``separator`` is given a one-sided STFT with a Hann window of ``window`` samples and half
+    overlap, in the order of ``axes``. It returns unmixing matrices (bins, outputs, channels), or
+    a ``Separation`` of matrices by bin. ``seed`` and ``n_sources`` are passed on if it names them.
+    """
+    order = axes.replace(",", " ").split()
+    if sorted(order) != list(_AXES):
+        raise ValueError(f"axes must be {', '.join(_AXES)}, in any order, not {axes!r}.")
+    if whole_number("window", window, 4) % 2:
+        raise ValueError(f"window must be even, not {window}.")
+
+    def separate(X: Array, **keywords: int) -> Separation:
+        spectra = stft(X, window).transpose([_AXES.index(axis) for axis in order])
+        answer = separator(np.ascontiguousarray(spectra), **keywords)
+        if not isinstance(answer, Separation):
+            answer = Separation(unmixing=answer)
+        matrices = answer.mixing if answer.unmixing is None else answer.unmixing
+        shape = getattr(matrices, "shape", None)
+        if shape is None or len(shape) != 3 or shape[0] != window // 2 + 1:
+            raise BadAnswer(
+                "A time-frequency separator must return one matrix for each bin, of shape "
+                f"({window // 2 + 1}, outputs, channels), not {shape or type(matrices).__name__}."
+            )
+        return answer
+
+    parameter = inspect.Parameter
+    signature = inspect.Signature(
+        [parameter("X", parameter.POSITIONAL_OR_KEYWORD)]
+        + [parameter(name, parameter.KEYWORD_ONLY) for name in sorted(open_keywords(separator))]
+    )
+    vars(separate).update(__signature__=signature, icafair_by_bin=True)
+    return separate
+
+
+def stft(signals: Array, window: int = 1024) -> Array:
+    """(channels, samples) to (bins, channels, frames), with a Hann window and half overlap."""
+    from scipy.signal import ShortTimeFFT  # slow to import, and only this domain needs it
+
+    channels = as_array("signals", signals, "channels, samples")
+    if channels.shape[1] < window:
+        raise ValueError(f"A window of {window} is longer than {channels.shape[1]} samples.")
+    transform = ShortTimeFFT.from_window("hann", 1, window, window // 2)
+    return np.swapaxes(transform.stft(channels), 0, 1)
