@@ -52,7 +52,9 @@ def roundtrip(signals: ArrayLike, sample_rate: int, kbps: float, mode: str, code
     if not np.isfinite(peak):
         raise ValueError("signals hold NaN or infinity, which cannot be encoded.")
     if peak > 1:
-        return np.asarray(roundtrip(channels / peak * PEAK, sample_rate, kbps, mode, codec) / PEAK * peak)
+        return np.asarray(
+            roundtrip(channels / peak * PEAK, sample_rate, kbps, mode, codec) / PEAK * peak
+        )
     if mode == "dual":
         share = kbps / len(channels)
         return np.vstack([roundtrip([row], sample_rate, share, "joint", codec) for row in channels])
@@ -69,7 +71,9 @@ def check_coding(codec: str, n_channels: int, sample_rate: int, kbps: float, mod
     one_of("mode", mode, MODES)
     rates = MP3_KBPS if one_of("codec", codec, CODECS) == "mp3" else _OPUS_RATES
     if whole_number("sample_rate", sample_rate) not in rates:
-        raise ValueError(f"sample_rate must be one of {list(rates)} for {codec}, not {sample_rate}.")
+        raise ValueError(
+            f"sample_rate must be one of {list(rates)} for {codec}, not {sample_rate}."
+        )
     if codec == "opus":
         if mode == "stereo":
             raise ValueError("Opus has no forced stereo. Use mode='joint' or mode='dual'.")

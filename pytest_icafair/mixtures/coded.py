@@ -69,7 +69,7 @@ def mp3_mixture(
         seed=seed,
         source_names=plan.names,
         sample_rate=sample_rate,
-        kbps=kbps,
+        kbps=kbps and float(kbps),
         encoder=encoder,
     )
 

@@ -15,11 +15,17 @@ from .matrices import haar
 from .mixture import Mixture, strided_copy
 
 UNITS = {"tiny-units": 1e-13, "small-units": 1e-6, "large-units": 1e6}
-EXTRA_CHANNEL = ("flat-first", "flat-last", "duplicate-first", "duplicate-last", "average-reference")
+EXTRA_CHANNEL = (
+    "flat-first",
+    "flat-last",
+    "duplicate-first",
+    "duplicate-last",
+    "average-reference",
+)
 # A problem has at most one condition from each group.
 GROUPS = (
     ("outlier",),
-    ("silence",),
+    ("silence", "late-source"),
     EXTRA_CHANNEL,
     ("gains",),
     ("offset",),
@@ -29,8 +35,12 @@ GROUPS = (
 )
 CONDITIONS = tuple(name for group in GROUPS for name in group)
 
+# These change the sources themselves, and give them heavier tails.
+TAIL_CHANGING = {"outlier", "silence", "late-source"}
+
 GAIN_RANGE = 1e3
-_OUTLIER_SIZE = 30.0
+# In standard deviations, times the root of the sample count: a third of its source's energy.
+_OUTLIER_SIZE = 0.7
 # In standard deviations of the channel. Sixteen bits cannot hold the larger one.
 OFFSET_SIZE, INT16_OFFSET_SIZE = 1e3, 5.0
 
@@ -51,12 +61,18 @@ def make_awkward(plain: Mixture, names: Collection[str], rng: np.random.Generato
     if "outlier" in names:
         # A spike in one source, so that the model still holds for methods that are not robust.
         source, sample = rng.integers(len(sources)), rng.integers(n_samples)
-        spike = _OUTLIER_SIZE * sources[source].std()
+        spike = _OUTLIER_SIZE * n_samples**0.5 * sources[source].std()
         sources[source, sample] += spike
         X[:, sample] += spike * plain.mixing[:, source]
     if "silence" in names:
         for start in (0, rng.integers(n_samples // 4, 3 * n_samples // 4)):
             X[:, start : start + n_samples // 16] = sources[:, start : start + n_samples // 16] = 0
+    if "late-source" in names:
+        # One source starts as another stops, so neither end of the record will do alone.
+        change = 11 * n_samples // 20
+        for source, gap in ((0, slice(change)), (-1, slice(change, None))):
+            X[:, gap] -= np.outer(plain.mixing[:, source], sources[source, gap])
+            sources[source, gap] = 0
 
     transform = np.eye(n_channels)
     for name in set(names) & set(EXTRA_CHANNEL):

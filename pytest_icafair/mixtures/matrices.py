@@ -95,7 +95,9 @@ def draw_mixing(
 
 def source_levels(n_sources: int, level_db: float) -> Array:
     """Amplitudes that fall evenly, the last source being ``level_db`` below the first."""
-    return np.asarray(10 ** (-np.linspace(0, number("level_db", level_db, -120, 120), n_sources) / 20))
+    return np.asarray(
+        10 ** (-np.linspace(0, number("level_db", level_db, -120, 120), n_sources) / 20)
+    )
 
 
 def _recipe(n_sources: int, limit: float, rng: np.random.Generator) -> Array:

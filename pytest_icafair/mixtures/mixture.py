@@ -13,7 +13,6 @@ from .sources import SourceName
 Rng: TypeAlias = Any
 
 
-
 @dataclass(frozen=True, eq=False, repr=False)
 class Mixture:
     """Observed channels, and the sources, mixing and noise behind them.
@@ -47,6 +46,11 @@ class Mixture:
         if self.observed.flags.forc:
             return self.observed.copy(order="K")
         return strided_copy(self.observed)
+
+    @property
+    def ordinary(self) -> "Mixture":
+        """This draw without its awkward conditions."""
+        return self.plain[0] if self.plain else self
 
     @property
     def sigma(self) -> float | None:

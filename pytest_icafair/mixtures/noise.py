@@ -52,4 +52,6 @@ def add_noise(channels: Array, law: float | Array, rng: np.random.Generator) -> 
         factor = (directions * np.sqrt(np.maximum(variances, 0))) @ directions.T
     for block in sample_blocks(*channels.shape):
         white = rng.standard_normal(channels[:, block].shape)
-        channels[:, block] += np.multiply(white, law, out=white) if factor is None else factor @ white
+        channels[:, block] += (
+            np.multiply(white, law, out=white) if factor is None else factor @ white
+        )

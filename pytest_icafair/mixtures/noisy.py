@@ -10,8 +10,6 @@ from .recordings import Audio
 from .sources import AUDIO, SAMPLE_RATE, SourceChoice
 
 DEFAULT_SOURCES, DEFAULT_SAMPLES = 4, 5000
-# Under a fair 2 × 2 matrix, PCA and a fixed turn separate equally loud sources without any ICA.
-TWO_SOURCE_LEVEL_DB = 6.0
 
 
 def noisy_mixture(
@@ -50,7 +48,7 @@ def noisy_mixture(
     sigma = noise_level(sigma, snr_db)
     A = draw_mixing(mixing, plan.n_sources, plan.n_channels, condition, alpha, generator)
     if level_db is None:
-        level_db = TWO_SOURCE_LEVEL_DB if plan.n_sources == 2 and isinstance(mixing, str) else 0.0
+        level_db = usual_level_db(plan.n_sources, mixing)
     A *= source_levels(plan.n_sources, level_db)
     law = draw_noise_law(noise, sigma, A, generator)
     signals = plan.draw(SAMPLE_RATE, generator)
@@ -68,3 +66,8 @@ def noisy_mixture(
         source_names=plan.names,
         sample_rate=SAMPLE_RATE if audio is not None or AUDIO.keys() & plan.names else None,
     )
+
+
+def usual_level_db(n_sources: int, mixing: object) -> float:
+    """Under a fair 2 × 2 matrix, PCA and a fixed turn separate equally loud sources with no ICA."""
+    return 6.0 if n_sources == 2 and isinstance(mixing, str) else 0.0

@@ -62,7 +62,9 @@ def plan_sources(
     n_channels, n_sources = check_counts(usual[0] if n_sources is None else n_sources, n_channels)
     if matrix is None and mixing == "symmetric" and n_channels != n_sources:
         raise ValueError("mixing='symmetric' is square. For more channels use mixing='fair'.")
-    n_samples = whole_number("n_samples", usual[1] if n_samples is None else n_samples, n_channels + 1)
+    n_samples = whole_number(
+        "n_samples", usual[1] if n_samples is None else n_samples, n_channels + 1
+    )
     if n_channels * n_samples > MAX_VALUES:
         raise ValueError(
             f"{n_channels} channels × {n_samples:,} samples is over the limit of {MAX_VALUES:,} "

@@ -5,7 +5,7 @@ import numpy as np
 from ..metrics.arrays import Array
 
 # The range of each formant's frequency, and its bandwidth, in Hz.
-_FORMANTS = ((300, 800, 90), (900, 2200, 120), (2300, 3200, 170))
+_FORMANTS = ((300, 800, 70), (900, 2200, 110), (2300, 3200, 170))
 # A recording is never digitally silent: its room is heard about 60 dB down.
 _ROOM_NOISE = 1e-3
 _WAVETABLE_SIZE = 1024
@@ -19,11 +19,11 @@ def speech(n_samples: int, sample_rate: int, rng: np.random.Generator) -> Array:
     while start < n_samples:
         length = int(rng.uniform(0.08, 0.25) * sample_rate)
         if rng.random() < 0.2:
-            sound = 0.3 * _fricative(length, sample_rate, rng)
+            sound = 0.2 * _fricative(length, sample_rate, rng)
         else:
             sound = _vowel(length, voice, sample_rate, rng)
-        _add(signal, start, rng.uniform(0.4, 1.6) * np.hanning(length) * sound)
-        start += length + int(rng.exponential(0.04) * sample_rate)
+        _add(signal, start, rng.uniform(0.6, 1.4) * np.hanning(length) ** 0.5 * sound)
+        start += length + int(rng.exponential(0.03) * sample_rate)
     return signal
 
 

@@ -25,9 +25,11 @@ def whiten(X: ArrayLike, n_sources: int | None) -> tuple[Array, Array]:
     variances, directions = np.linalg.eigh(coherence)
     rank = int(np.sum(variances > _RANK_TOLERANCE * len(variances) * variances[-1]))
     weights = np.ones(len(signals))
-    if n_sources is not None and whole_number("n_sources", n_sources, 1, len(signals)) < rank:
+    if n_sources is not None:
+        rank = min(rank, whole_number("n_sources", n_sources, 1, len(signals)))
+    if rank < len(signals):
         # Noise is the same on each channel as recorded, so choose the subspace at those levels.
-        rank, weights = n_sources, channels.scale / channels.scale.max()
+        weights = channels.scale / channels.scale.max()
         variances, directions = np.linalg.eigh(coherence * np.outer(weights, weights))
     on_standardised = (directions[:, -rank:] / np.sqrt(variances[-rank:])).T * weights
     on_rows = on_standardised * (channels.std > 0) / nonzero(channels.std)

@@ -146,6 +146,10 @@ def _instance(estimator: Any) -> Any:
     defaults = constructor_defaults(estimator)
     required = [name for name, value in defaults.items() if value is inspect.Parameter.empty]
     try:
-        return estimator(**{name: None for name in required if name in ("random_state", "n_components")})
+        return estimator(
+            **{name: None for name in required if name in ("random_state", "n_components")}
+        )
     except TypeError as error:
-        raise TypeError(f"Cannot make a {estimator.__name__} ({error}). Give an instance.") from None
+        raise TypeError(
+            f"Cannot make a {estimator.__name__} ({error}). Give an instance."
+        ) from None

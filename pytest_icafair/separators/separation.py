@@ -43,6 +43,12 @@ class Parts(NamedTuple):
     def by_bin(self) -> bool:
         return any(part is not None and part.ndim == 3 for part in self)
 
+    @property
+    def n_outputs(self) -> int:
+        if self.mixing is not None:
+            return int(self.mixing.shape[-1])
+        return next(int(part.shape[-2]) for part in self if part is not None)
+
 
 def read_answer(answer: Any, n_channels: int, n_samples: int) -> Parts:
     """Sort an answer into parts by its shape. Orientation is never guessed."""
@@ -71,7 +77,9 @@ def read_answer(answer: Any, n_channels: int, n_samples: int) -> Parts:
 
 def require_finite(name: str, part: Array) -> None:
     # min and max pass on NaN, and need no temporary as large as the signals.
-    finite = np.isfinite(part).all() if part.ndim == 3 else np.isfinite([part.min(), part.max()]).all()
+    finite = (
+        np.isfinite(part).all() if part.ndim == 3 else np.isfinite([part.min(), part.max()]).all()
+    )
     if not finite:
         raise BadAnswer(f"There is NaN or infinity in the {name}.")
 

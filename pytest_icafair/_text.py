@@ -1,0 +1,51 @@
+"""Plain text in and out."""
+
+import os
+import shutil
+from collections.abc import Sequence
+from importlib.resources.abc import Traversable
+from pathlib import Path
+
+
+def read_text(file: Traversable, limit: int) -> str:
+    """A UTF-8 file of at most ``limit`` bytes, with or without a byte-order mark."""
+    try:
+        with file.open("rb") as stream:
+            content = stream.read(limit + 1)
+    except OSError as error:
+        raise ValueError(f"cannot be read: {error.strerror}.") from None
+    if len(content) > limit:
+        raise ValueError(f"is over the limit of {limit:,} bytes.")
+    try:
+        return content.decode("utf-8-sig")
+    except UnicodeDecodeError as error:
+        raise ValueError(f"is not UTF-8 text (byte {error.start}). Save it as UTF-8.") from None
+
+
+def write_atomically(path: Path, text: str) -> None:
+    """Whenever the process dies, ``path`` is the old file or the new one, whole."""
+    target = path.resolve()
+    target.parent.mkdir(parents=True, exist_ok=True)
+    draft = target.with_name(f".{target.name}.{os.getpid()}.tmp")
+    try:
+        with draft.open("w", encoding="utf-8", errors="backslashreplace", newline="\n") as stream:
+            stream.write(text)
+            stream.flush()
+            os.fsync(stream.fileno())
+        if target.exists():
+            shutil.copymode(target, draft)
+        draft.replace(target)
+    finally:
+        draft.unlink(missing_ok=True)
+
+
+def aligned(rows: Sequence[Sequence[str]], text_columns: int = 1) -> list[str]:
+    """Rows as lines, with the first columns set left and the numbers after them set right."""
+    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
+    return [
+        "  ".join(
+            cell.ljust(width) if index < text_columns else cell.rjust(width)
+            for index, (cell, width) in enumerate(zip(row, widths, strict=True))
+        ).rstrip()
+        for row in rows
+    ]

@@ -1,0 +1,1 @@
+"""Turn scores into verdicts: assertions, the sequential test, contracts, diagnosis, baselines."""

@@ -1,0 +1,109 @@
+"""What the numbers of a shortfall point to, when they point anywhere."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from ..metrics.arrays import Array, nonzero, unit_rows
+from ..metrics.matching import MISSING
+from ..metrics.scores import sir
+from ..mixtures.mixture import Mixture
+from ..mixtures.sources import KINDS, kinds_of
+from ..scenario.demand import Demand
+from ..separators.separation import Parts
+from .limits import out_of_reach, whitenings
+from .score import Score, all_passed
+from .scoring import channel_covariance, score_parts
+
+
+def diagnose(parts: Parts, score: Score, mixture: Mixture, demand: Demand) -> list[str]:
+    """Findings on the part that ``score`` judged."""
+    findings = list(_orientation(parts, score, mixture, demand))
+    if not findings and score.unmixing is not None and score.outputs is not None:
+        findings += _outputs(score.unmixing, score.outputs, mixture)
+        findings += _source_kinds(score, mixture)
+    if demand.fraction is not None and (advice := out_of_reach(mixture, demand.fraction)):
+        findings.append(advice)
+    return findings
+
+
+def gain_matrix(unmixing: Array, mixture: Mixture) -> Array:
+    """|WA| for sources of equal power, with rows of norm 1."""
+    plain = mixture.ordinary
+    return np.abs(unit_rows(unmixing @ (plain.mixing * plain.sources.std(axis=1))))
+
+
+def _orientation(parts: Parts, score: Score, mixture: Mixture, demand: Demand) -> Iterator[str]:
+    given = parts._asdict().get(score.part)
+    if given is None or score.part == "sources":
+        return
+
+    def passes(candidate: Array) -> bool:
+        return all_passed(score_parts(Parts(**{score.part: candidate}), mixture, demand))
+
+    if score.part == "mixing" and passes(given):
+        yield "The mixing would pass alone: its columns are not in the order of the outputs."
+        return
+    if given.shape[-1] != given.shape[-2] or (parts.by_bin and not np.isfinite(given).all()):
+        return
+    other = "mixing" if score.part == "unmixing" else "unmixing"
+    inverse = np.linalg.pinv(given)
+    if passes(given.swapaxes(-1, -2)):
+        yield f"The {score.part} matrix is transposed: its transpose would pass."
+    elif passes(inverse):
+        yield f"This is the {other} matrix, not the {score.part}: its inverse would pass."
+    elif passes(inverse.swapaxes(-1, -2)):
+        yield f"This is the {other} matrix, transposed: the transpose of its inverse would pass."
+
+
+def _outputs(unmixing: Array, outputs: Array, mixture: Mixture) -> Iterator[str]:
+    if missing := int(np.sum(outputs == MISSING)):
+        yield f"There are {len(outputs)} sources but only {len(outputs) - missing} outputs."
+        return
+    rows, gain = unmixing[outputs], gain_matrix(unmixing, mixture)[outputs]
+    if dead := [int(output) for output in outputs[~gain.any(axis=1)]]:
+        yield f"Output {dead[0]} is dead: it carries no source."
+        return
+    correlation = _correlation(rows, channel_covariance(mixture.ordinary))
+    first, second = np.unravel_index(correlation.argmax(), correlation.shape)
+    source = gain[first].argmax()
+    if min(gain[first, source], gain[second, source]) > 0.97 and first != second:
+        pair = sorted(outputs[[first, second]])
+        yield f"Two outputs carry one source: outputs {pair[0]} and {pair[1]} are source {source}."
+    elif (np.abs(unit_rows(rows)).max(axis=1) > 0.9999).all():
+        yield "The outputs are the input channels: nothing was unmixed."
+    elif correlation.max() > 0.25 and _correlation(rows, np.eye(rows.shape[1])).max() < 0.15:
+        yield (
+            "The whitening was left out: the matrix is a rotation, but the channels are not "
+            "white. Return W @ K for a whitening K."
+        )
+    elif correlation.max() < 0.05 and _is_unrotated(rows, gain, mixture):
+        yield "The outputs are only whitened: they are uncorrelated, but still mixed."
+
+
+def _correlation(rows: Array, covariance: Array) -> Array:
+    """The absolute correlation between outputs, with a diagonal of zeros."""
+    product = rows @ covariance @ rows.T
+    level = nonzero(np.sqrt(np.abs(np.diag(product))))
+    return np.asarray(np.abs(product - np.diag(np.diag(product))) / np.outer(level, level))
+
+
+def _is_unrotated(rows: Array, gain: Array, mixture: Mixture) -> bool:
+    no_source_stands_out = np.median(gain.max(axis=1)) < 0.9 and gain.max() < 0.98
+    return bool(no_source_stands_out) or any(
+        np.sort(sir(rows, np.linalg.pinv(whitening)))[-len(rows)] > 1e3
+        for whitening in whitenings(mixture)
+    )
+
+
+def _source_kinds(score: Score, mixture: Mixture) -> Iterator[str]:
+    kinds = [kinds_of(name) for name in mixture.source_names]
+    failed = {kind for kind, short in zip(kinds, score.short, strict=False) if short}
+    for kind, other in (KINDS[:2], KINDS[1::-1]):
+        if failed != {(kind,)}:
+            continue
+        named, declare = kind.replace("-g", "-G"), f"declare sources=[{other!r}]"
+        if (other,) in kinds:
+            yield f"Only the {named} sources failed. If the method is not meant for them, {declare}."
+        elif kind == "sub-gaussian" and score.short.all():
+            yield f"All the sources are {named}. If the method is not meant for them, {declare}."

@@ -1,0 +1,64 @@
+"""The message of a shortfall: a table by source, then what it points to."""
+
+from typing import NamedTuple
+
+from .._text import aligned
+from ..metrics.arrays import decibels
+from ..mixtures.mixture import Mixture
+from ..scenario.demand import Demand
+from ..separators.separation import Parts
+from .diagnosis import diagnose, gain_matrix
+from .limits import attainable
+from .score import Score
+
+_MAX_ROWS = 8
+_MAX_PICTURED_SOURCES = 64
+
+
+class Explanation(NamedTuple):
+    text: str
+    diagnosis: list[str]
+    gain: list[list[float]] | None = None
+
+
+def explain(parts: Parts, scores: list[Score], mixture: Mixture, demand: Demand) -> Explanation:
+    """Explain the first part that fell short."""
+    score = next(score for score in scores if not score.passed)
+    worst = score.worst
+    share = (
+        f" ({demand.fraction:g} of the bound)" if demand.fraction and "SINR" in score.metric else ""
+    )
+    headline = (
+        f"{score.metric} of the {score.part}: source {worst} reached "
+        f"{score.achieved_db[worst]:.1f} dB, and {score.required_db[worst]:.1f} dB is required{share}."
+    )
+    lines = [headline, f"On {mixture.description}:", "", *_table(score, mixture)]
+    gain = None
+    if score.unmixing is not None and score.outputs is not None:
+        if len(score.outputs) <= _MAX_PICTURED_SOURCES:
+            rows = score.outputs[score.outputs >= 0]
+            gain = gain_matrix(score.unmixing, mixture)[rows].round(3).tolist()
+    return Explanation("\n".join(lines), diagnose(parts, score, mixture, demand), gain)
+
+
+def compose(*paragraphs: str, diagnosis: list[str], last_line: str) -> str:
+    findings = "\n".join(f"Diagnosis: {finding}" for finding in diagnosis)
+    return "\n\n".join(filter(None, [*paragraphs, findings, last_line]))
+
+
+def _table(score: Score, mixture: Mixture) -> list[str]:
+    columns = {"achieved": score.achieved_db, "required": score.required_db}
+    if score.bound_db is not None:
+        columns["bound"] = score.bound_db
+    if score.metric == "SINR" and (estimate := attainable(mixture)) is not None:
+        columns["attainable (est.)"] = decibels(estimate)
+    shown = sorted((score.achieved_db - score.required_db).argsort()[:_MAX_ROWS])
+    rows = [
+        [str(source), *(f"{column[source]:.1f} dB" for column in columns.values())]
+        + ["short" if score.short[source] else ""]
+        for source in shown
+    ]
+    lines = aligned([["source", *columns, ""], *rows], text_columns=0)
+    if hidden := len(score.achieved_db) - len(shown):
+        lines.append(f"and {hidden} sources that did better")
+    return [f"  {line}" for line in lines]

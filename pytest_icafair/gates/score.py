@@ -1,0 +1,42 @@
+"""One part of an answer, measured against what was required of it."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from ..metrics.arrays import Array
+
+# So that rounding cannot fail the MMSE unmixing at a fraction of 1.
+_ROUNDING_DB = 1e-7
+
+
+@dataclass(frozen=True)
+class Score:
+    """Arrays hold one value for each source."""
+
+    metric: str
+    part: str
+    achieved_db: Array
+    required_db: Array
+    bound_db: Array | None = None
+    # The output matched to each source, where there is one matching.
+    outputs: Array | None = None
+    # The linear map that the part amounts to, on the ordinary problem's channels.
+    unmixing: Array | None = None
+
+    @property
+    def short(self) -> Array:
+        return np.asarray(~(self.achieved_db >= self.required_db - _ROUNDING_DB))
+
+    @property
+    def passed(self) -> bool:
+        return not self.short.any()
+
+    @property
+    def worst(self) -> int:
+        """The source that is furthest below, or least above, what it must reach."""
+        return int(np.argmin(self.achieved_db - self.required_db))
+
+
+def all_passed(scores: list[Score]) -> bool:
+    return all(score.passed for score in scores)

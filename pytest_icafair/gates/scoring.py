@@ -1,0 +1,131 @@
+"""Score each part of an answer on one mixture."""
+
+import numpy as np
+
+from ..metrics.arrays import DB_LIMIT, Array, decibels, unit_rows
+from ..metrics.bounds import sinr_bound
+from ..metrics.matching import MISSING, match, match_by_sinr, matched
+from ..metrics.mer import pairwise_mer_db
+from ..metrics.moments import centred
+from ..metrics.scores import pairwise_signal_sinr, pairwise_sinr
+from ..mixtures.mixture import Mixture
+from ..scenario.demand import Demand
+from ..separators.separation import BadAnswer, Parts
+from .regression import Regression
+from .score import Score
+from .scoring_by_bin import score_by_bin
+
+_LEAST_AGREEMENT = 0.999
+# How far a mixing may fall below the one that the unmixing beside it implies.
+_MIXING_MARGIN_DB = 3.0
+
+
+def score_parts(parts: Parts, mixture: Mixture, demand: Demand) -> list[Score]:
+    """One score for each part given. The first is the headline."""
+    if parts.by_bin:
+        return score_by_bin(parts, mixture, demand)
+    scorer = _Scorer(mixture, demand)
+    scores = []
+    if parts.unmixing is not None:
+        scores.append(scorer.linear("unmixing", parts.unmixing))
+    if parts.sources is not None:
+        regression = Regression(parts.sources, mixture.observed)
+        scores.append(scorer.signals(regression))
+        if parts.unmixing is not None:
+            _require_agreement(regression.agreement(parts.unmixing), scores)
+    if parts.mixing is not None:
+        beside = scores[0] if scores else None
+        scores.append(scorer.mixing(parts.mixing, beside, parts.unmixing))
+    return scores
+
+
+def channel_covariance(mixture: Mixture) -> Array:
+    return np.atleast_2d(np.cov(mixture.observed))
+
+
+def _require_agreement(agreement: Array, scores: list[Score]) -> None:
+    # Spare outputs of rank-deficient channels are rounding noise, and need not agree.
+    used = {int(row) for score in scores if score.outputs is not None for row in score.outputs}
+    for output in sorted(used - {MISSING}):
+        if agreement[output] < _LEAST_AGREEMENT:
+            passing = [f"the {score.part}" for score in scores if score.passed]
+            raise BadAnswer(
+                f"The parts disagree: row {output} of the unmixing, applied to X, has a "
+                f"correlation of {max(agreement[output], 0) ** 0.5:.3f} with row {output} of the "
+                f"sources. Scored apart, {' and '.join(passing) or 'neither'} would pass. "
+                "The unmixing must include the whitening, and have the sources' order."
+            )
+
+
+class _Scorer:
+    """Scores on the ordinary problem, so that awkward input changes no threshold."""
+
+    def __init__(self, mixture: Mixture, demand: Demand) -> None:
+        self._sources = mixture.sources
+        self._plain, self._transform = mixture.plain or (mixture, np.eye(len(mixture.mixing)))
+        self._A, self._noise = self._plain.mixing, self._plain.noise_covariance
+        self._by_mer = demand.min_mer_db is not None
+        if demand.min_mer_db is not None:
+            self._required_db = np.full(len(self._sources), float(demand.min_mer_db))
+        else:
+            bound = sinr_bound(self._A, self._noise)
+            self._bound_db = decibels(bound)
+            self._required_db = decibels(demand.required_sinr(bound, self._sources.shape[1]))
+
+    def linear(self, part: str, unmixing: Array) -> Score:
+        rows = unit_rows(unit_rows(unmixing) @ self._transform)
+        if self._by_mer:
+            pairwise = pairwise_mer_db(self._implied_mixing(rows), self._A)
+            return self._mer(part, pairwise, match(pairwise), self._required_db, rows)
+        return self._sinr(part, pairwise_sinr(rows, self._A, self._noise), rows)
+
+    def signals(self, regression: Regression) -> Score:
+        score = self.linear("sources", regression.unmixing)
+        if self._by_mer or regression.is_linear[score.outputs].all():
+            return score
+        pairwise = pairwise_signal_sinr(regression.outputs, centred(self._sources))
+        return self._sinr("sources (nonlinear, so the bound does not apply)", pairwise, None)
+
+    def mixing(self, mixing: Array, beside: Score | None, unmixing: Array | None) -> Score:
+        estimate = self._on_plain_channels(mixing)
+        pairwise = pairwise_mer_db(estimate, self._A)
+        if beside is None or beside.outputs is None:
+            if self._by_mer:
+                return self._mer("mixing", pairwise, match(pairwise), self._required_db)
+            # An SINR needs an unmixing: take the best one that this mixing gives.
+            rows = estimate.T @ np.linalg.pinv(self._A @ self._A.T + self._noise)
+            return self._sinr("mixing", pairwise_sinr(rows, self._A, self._noise), rows)
+        required_db = self._required_db
+        if not self._by_mer:
+            # Noise biases every estimate of the mixing, so ask no more than the unmixing gives.
+            implied = [] if beside.unmixing is None else [self._implied_mixing(beside.unmixing)]
+            if unmixing is not None:
+                implied.append(self._on_plain_channels(np.linalg.pinv(unit_rows(unmixing))))
+            given = [matched(pairwise_mer_db(each, self._A), beside.outputs) for each in implied]
+            required_db = np.min([required_db, *given], axis=0) - _MIXING_MARGIN_DB
+        return self._mer("mixing", pairwise, beside.outputs, required_db)
+
+    def _on_plain_channels(self, mixing: Array) -> Array:
+        return np.asarray(np.linalg.pinv(self._transform) @ unit_rows(mixing.T).T)
+
+    def _implied_mixing(self, rows: Array) -> Array:
+        """The mixing that goes with an unmixing, with a column of zeros for a spare output."""
+        if rows.shape == self._A.shape == rows.shape[::-1]:
+            return np.linalg.pinv(rows)
+        # The pseudo-inverse would depend on weights that the rows put where there is no signal.
+        used = match_by_sinr(pairwise_sinr(rows, self._A, self._noise))
+        kept = rows * np.isin(range(len(rows)), used)[:, None]
+        covariance = channel_covariance(self._plain)
+        return np.asarray(covariance @ kept.T @ np.linalg.pinv(kept @ covariance @ kept.T))
+
+    def _sinr(self, part: str, pairwise: Array, rows: Array | None) -> Score:
+        outputs = match_by_sinr(pairwise)
+        achieved_db = decibels(matched(pairwise, outputs))
+        return Score("SINR", part, achieved_db, self._required_db, self._bound_db, outputs, rows)
+
+    @staticmethod
+    def _mer(
+        part: str, pairwise: Array, outputs: Array, required_db: Array, rows: Array | None = None
+    ) -> Score:
+        achieved_db = matched(pairwise, outputs, -DB_LIMIT)
+        return Score("MER", part, achieved_db, required_db, None, outputs, rows)

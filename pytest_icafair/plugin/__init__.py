@@ -1,0 +1,1 @@
+"""Hooks, fixtures and generated tests: the only code that imports pytest."""

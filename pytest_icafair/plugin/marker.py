@@ -1,0 +1,115 @@
+"""The ``icafair`` marker: which parameters each fixture takes, and how they are swept."""
+
+import inspect
+import itertools
+from collections.abc import Callable
+from typing import Any, NamedTuple
+
+import numpy as np
+import pytest
+
+from .._validation import suggest
+from ..mixtures.coded import mp3_mixture
+from ..mixtures.matrices import fair_mixing_matrix
+from ..mixtures.noise import DEFAULT_SIGMA, noise_level
+from ..mixtures.noisy import noisy_mixture
+from ..mixtures.sources import AUDIO
+from ..scenario.files import label
+from .cases import plain_failures
+from .options import Options
+
+__tracebackhide__ = True
+
+
+class _Fixture(NamedTuple):
+    make: Callable[..., Any]
+    # The parameter that is swept, and its values, unless the marker sets it.
+    swept: str
+    values: tuple[float, ...]
+
+    @property
+    def keys(self) -> set[str]:
+        return set(inspect.signature(self.make).parameters)
+
+
+def _noise_level(sigma: float = DEFAULT_SIGMA, snr_db: float | None = None) -> float:
+    return noise_level(sigma, snr_db)
+
+
+# Below 0.1, the sample count keeps every blind method far from the bound.
+_SIGMAS = (0.1, 0.2, 0.3)
+_FIXTURES = {
+    "ica_mixing_matrix": _Fixture(fair_mixing_matrix, "n_sources", (3, 4, 8)),
+    "ica_noise_level": _Fixture(_noise_level, "sigma", _SIGMAS),
+    "ica_noisy_mixture": _Fixture(noisy_mixture, "sigma", _SIGMAS),
+    "ica_mp3_mixture": _Fixture(mp3_mixture, "kbps", (32, 64, 128)),
+}
+
+
+def parametrise_fixtures(metafunc: pytest.Metafunc) -> None:
+    """One test for each combination. Fixtures that share a parameter get the same value."""
+    used = {name: each for name, each in _FIXTURES.items() if name in metafunc.fixturenames}
+    with plain_failures():
+        marked = _marked(metafunc, used)
+    axes: dict[str, Any] = {each.swept: list(each.values) for each in used.values()}
+    if "snr_db" in marked or not isinstance(marked.get("noise", ""), str | list):
+        axes.pop("sigma", None)
+    axes |= marked
+    if not used:
+        return
+    sweeps = {key: value if _is_sweep(key, value) else [value] for key, value in axes.items()}
+    combinations = [
+        dict(zip(sweeps, values, strict=True)) for values in itertools.product(*sweeps.values())
+    ]
+    ids = ["-".join(itertools.starmap(_id, each.items())) for each in combinations]
+    metafunc.parametrize("icafair_parameters", combinations, ids=ids, indirect=True)
+
+
+def build(name: str, parameters: dict[str, Any], options: Options) -> Any:
+    fixture = _FIXTURES[name]
+    given = {fixture.swept: fixture.values[0], "rng": options.seed} | parameters
+    sources = given.get("sources", "speech" if name == "ica_mp3_mixture" else None)
+    with plain_failures():
+        if isinstance(sources, str) and sources in AUDIO:
+            given.setdefault("audio", options.recordings)
+        return fixture.make(**{key: given[key] for key in fixture.keys & given.keys()})
+
+
+def _marked(metafunc: pytest.Metafunc, used: dict[str, _Fixture]) -> dict[str, Any]:
+    test = metafunc.definition
+    taken = set().union(*(fixture.keys for fixture in used.values()))
+    valid = sorted(set().union(*(fixture.keys for fixture in _FIXTURES.values())))
+    marked: dict[str, Any] = {}
+    for node, marker in test.iter_markers_with_node("icafair"):
+        where = f"The icafair marker on {test.name}"
+        if marker.args:
+            raise ValueError(f"{where} takes keywords only, as in icafair(sigma=[0.1, 0.3]).")
+        for key, value in marker.kwargs.items():
+            if key not in valid:
+                raise ValueError(f"{where} has the unknown key {key!r}. {suggest(key, valid)}")
+            if isinstance(value, list) and not value:
+                raise ValueError(f"{where} sweeps {key} over nothing, so nothing would be tested.")
+            if key in taken:
+                marked.setdefault(key, value)  # the nearest marker wins
+            # A marker on a class or a module may be meant for its other tests.
+            elif node is test:
+                owners = " or ".join(name for name, each in _FIXTURES.items() if key in each.keys)
+                raise ValueError(f"{where} sets {key}, but the test does not use {owners}.")
+    return marked
+
+
+def _is_sweep(key: str, value: Any) -> bool:
+    if key in ("mixing", "noise") and isinstance(value, list) and isinstance(value[0], list):
+        return np.ndim(value[0]) > 1  # a list of rows is one matrix
+    one_value_may_be_long = key in ("sources", "mixing", "noise", "audio")
+    return isinstance(value, list) or (
+        isinstance(value, tuple | range | np.ndarray) and not one_value_may_be_long
+    )
+
+
+def _id(key: str, value: Any) -> str:
+    """Arrays, generators and paths would give ids that are long, or differ between runs."""
+    plain = value is None or isinstance(value, str | int | float | np.number)
+    if isinstance(value, tuple) and all(isinstance(item, str | int | float) for item in value):
+        plain = len(value) <= 8
+    return label(key, value) if plain and key != "audio" else key

@@ -1,0 +1,121 @@
+"""Command-line options and ini keys."""
+
+import os
+import shlex
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import pytest
+
+if TYPE_CHECKING:
+    from ..mixtures.recordings import Recordings
+
+_OPTIONS: dict[str, dict[str, Any]] = {
+    "": {
+        "action": "append",
+        "metavar": "MODULE:NAME",
+        "help": "run the suite on this separator; repeat it to compare several",
+    },
+    "-sources": {
+        "metavar": "KINDS",
+        "help": "what the --icafair separators can separate, with commas: super-gaussian, "
+        "sub-gaussian, non-stationary, coloured",
+    },
+    "-scenarios": {
+        "metavar": "SET",
+        "help": "quick, standard, full, a glob of names, FILE.toml or FILE.toml::GLOB",
+    },
+    "-seed": {"metavar": "SEED", "help": "the seed of every draw (default: 0)"},
+    "-audio": {"metavar": "DIR", "help": "recordings to use instead of generated audio"},
+    "-report": {
+        "action": "append",
+        "metavar": "FILE",
+        "help": "write a .json, .md or .html report; may be repeated",
+    },
+    "-baseline": {"metavar": "FILE", "help": "fail the scenarios that score worse than in FILE"},
+    "-update": {"action": "store_true", "help": "store the scores in the baseline"},
+    "-fuzz": {"metavar": "EXAMPLES", "help": "fuzz with this many examples, in place of the suite"},
+}
+_INI_KEYS = ("scenarios", "seed", "audio", "report", "baseline")
+
+
+def add_options(parser: pytest.Parser) -> None:
+    group = parser.getgroup("icafair", "ICA conformance")
+    for suffix, settings in _OPTIONS.items():
+        group.addoption(f"--icafair{suffix}", **settings)
+    for key in _INI_KEYS:
+        kind: Any = "linelist" if key == "report" else "string"
+        parser.addini(f"icafair_{key}", f"default for --icafair-{key}", type=kind)
+
+
+class Options:
+    """What this run was asked for. An option overrides its ini key."""
+
+    def __init__(self, config: pytest.Config) -> None:
+        self.config = config
+        option = config.option
+        self.targets: list[str] = list(dict.fromkeys(option.icafair or []))
+        self.sources = option.icafair_sources and option.icafair_sources.replace(",", " ").split()
+        self.scenarios: str | None = option.icafair_scenarios
+        self.default_scenarios: str = config.getini("icafair_scenarios") or "standard"
+        self.seed = _whole("seed", option.icafair_seed or self._ini_seed() or "0", least=0)
+        self.fuzz = option.icafair_fuzz and _whole("fuzz", option.icafair_fuzz, least=1)
+        self.update: bool = option.icafair_update
+        self.reports = self._paths("report")
+        self.audio = next(iter(self._paths("audio")), None)
+        self.baseline = next(iter(self._paths("baseline")), None)
+        if self.update and not self.baseline:
+            raise pytest.UsageError("--icafair-update needs --icafair-baseline=FILE to write to.")
+        if self.sources and not self.targets:
+            raise pytest.UsageError("--icafair-sources needs --icafair. In a test, use sources=.")
+
+    @cached_property
+    def recordings(self) -> "Recordings | None":
+        if self.audio is None:
+            return None
+        from ..mixtures.recordings import Recordings
+
+        return Recordings(self.audio)
+
+    def command(self, *arguments: str, baseline: bool = False) -> str:
+        """A shell command that runs ``arguments`` on this run's draws."""
+        words = ["pytest", *arguments, f"--icafair-seed={self.seed}"]
+        for key in ("audio", "baseline") if baseline else ("audio",):
+            if value := self.config.getoption(f"icafair_{key}"):
+                words.append(f"--icafair-{key}={value}")
+        return shlex.join(words)
+
+    def selector(self, item: pytest.Item) -> str:
+        """The item's node id, as pytest takes it from the folder where this run began."""
+        _, separator, names = item.nodeid.partition("::")
+        return os.path.relpath(item.path, self.config.invocation_params.dir) + separator + names
+
+    def _ini_seed(self) -> str:
+        try:
+            return str(self.config.getini("icafair_seed"))
+        except TypeError as error:  # pytest's own table in TOML keeps a number as a number
+            raise pytest.UsageError(f"{error}. Put the seed in quotes.") from None
+
+    def _paths(self, key: str) -> list[Path]:
+        """An option is relative to where pytest was started, and an ini key to the ini file."""
+        config = self.config
+        given, folder = config.getoption(f"icafair_{key}"), config.invocation_params.dir
+        if not given:
+            given = config.getini(f"icafair_{key}") or []
+            folder = config.inipath.parent if config.inipath else folder
+        return [
+            folder / Path(name).expanduser()
+            for name in ([given] if isinstance(given, str) else given)
+        ]
+
+
+OPTIONS = pytest.StashKey[Options]()
+
+
+def _whole(name: str, text: str, least: int) -> int:
+    if not text.isdecimal() or int(text) < least:
+        raise pytest.UsageError(
+            f"--icafair-{name} must be a whole number from {least}, not {text!r}."
+        )
+    return int(text)

@@ -1,0 +1,44 @@
+"""A report fit for a GitHub job summary."""
+
+import html
+import re
+from collections.abc import Sequence
+
+from .results import Result, by_separator, tally
+from .tables import COMPARISON_NOTE, VERDICTS_NOTE, Table, comparison, verdict_table
+
+# GitHub refuses a job summary over 1 MiB.
+_MAX_MESSAGES, _MAX_MESSAGE_LENGTH = 100, 4000
+# An underscore inside a word is plain text, and names are full of them.
+_MARKUP = re.compile(r"[\\`*\[\]|~$#!@]|:(?=//)|(?<=www)\.|(?<![^\W_])_|_(?![^\W_])")
+
+
+def render_markdown(results: Sequence[Result], versions: dict[str, str]) -> str:
+    blocks = ["# ICA conformance", f"{tally(results)}. {VERDICTS_NOTE}"]
+    for name, group in by_separator(results).items():
+        blocks += [f"## {_text(name)}", f"{tally(group)}.", _table(verdict_table(group), 3)]
+    key, table = comparison(results)
+    if table:
+        legend = "\n".join(f"- {_text(line)}" for line in key)
+        blocks += ["## Comparison", COMPARISON_NOTE, legend, _table(table, 1)]
+    failures = [result for result in results if result["outcome"] == "failed"]
+    if failures:
+        blocks.append("## Failures")
+    for result in failures[:_MAX_MESSAGES]:
+        message = html.escape(result["message"][:_MAX_MESSAGE_LENGTH], quote=False)
+        title = _text(f"{result['separator']}: {result['scenario']}")
+        blocks += [f"### {title}", f"<pre>{message}</pre>"]
+    if len(failures) > _MAX_MESSAGES:
+        blocks.append(f"{len(failures) - _MAX_MESSAGES} more failures are in pytest's output.")
+    blocks.append(_text(", ".join(f"{name} {version}" for name, version in versions.items())))
+    return "\n\n".join(blocks) + "\n"
+
+
+def _table(table: Table, text_columns: int) -> str:
+    heading, *rows = [[_text(cell) for cell in row] for row in table]
+    rule = ["---" if index < text_columns else "---:" for index in range(len(heading))]
+    return "\n".join(f"| {' | '.join(row)} |" for row in [heading, rule, *rows])
+
+
+def _text(text: str) -> str:
+    return html.escape(_MARKUP.sub(r"\\\g<0>", " ".join(text.split())), quote=False)

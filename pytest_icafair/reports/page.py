@@ -1,0 +1,38 @@
+"""One self-contained HTML page."""
+
+from collections.abc import Sequence
+
+import jinja2
+
+from . import charts, tables
+from .results import Result, by_separator, median_db, of_suites, tally
+
+
+def render_page(results: Sequence[Result], versions: dict[str, str]) -> str:
+    suites = by_separator(of_suites(results))
+    assertions = [result for result in results if result["kind"] == "assertion"]
+    groups = [*suites.values(), *by_separator(assertions).values()]
+    glance: dict[str, dict[str, Result]] = {}
+    for result in sorted(of_suites(results), key=lambda result: result["scenario"]):
+        glance.setdefault(result["scenario"], {})[result["separator"]] = result
+    environment = jinja2.Environment(
+        loader=jinja2.PackageLoader(__package__, ""),
+        autoescape=True,
+        undefined=jinja2.StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
+    return environment.get_template("page.html").render(
+        results=results,
+        groups=groups,
+        suites=suites,
+        glance=glance,
+        noise_chart=charts.sinr_against_noise(groups),
+        rate_chart=charts.mer_against_bit_rate(groups),
+        failures=[result for result in results if result["outcome"] in ("failed", "xfailed")],
+        versions=versions,
+        charts=charts,
+        tables=tables,
+        tally=tally,
+        median_db=median_db,
+    )

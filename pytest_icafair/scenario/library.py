@@ -1,0 +1,72 @@
+"""The scenarios that ship with the plugin, and how a selection is resolved."""
+
+import functools
+import os
+from collections.abc import Iterable, Sequence
+from fnmatch import fnmatchcase
+from importlib.resources import files
+from pathlib import Path
+from typing import TypeAlias
+
+from .._validation import suggest
+from .files import read_scenarios
+from .model import Scenario
+
+Choice: TypeAlias = str | os.PathLike[str] | Scenario
+
+# Each set holds the ones before it.
+SETS = ("quick", "standard", "full")
+
+
+@functools.cache
+def library(name: str = "full") -> tuple[Scenario, ...]:
+    smaller = library(SETS[SETS.index(name) - 1]) if name != SETS[0] else ()
+    return (*smaller, *read_scenarios(files("pytest_icafair") / "scenarios" / f"{name}.toml"))
+
+
+def names_a_file(choice: Choice) -> bool:
+    return isinstance(choice, os.PathLike) or (
+        isinstance(choice, str) and choice.partition("::")[0].lower().endswith(".toml")
+    )
+
+
+def select(
+    choices: Choice | Iterable[Choice],
+    folders: Sequence[Path] = (Path(),),
+    own: Sequence[Scenario] = (),
+) -> list[Scenario]:
+    """Resolve sets, globs of names, ``FILE.toml`` and ``FILE.toml::GLOB``.
+
+    A file is looked for in ``folders``, and a glob is matched against ``own`` and the library.
+    """
+    chosen: dict[str, Scenario] = {}
+    for choice in [choices] if isinstance(choices, str | os.PathLike | Scenario) else choices:
+        for scenario in _resolve(choice, folders, own):
+            if chosen.setdefault(scenario.name, scenario) != scenario:
+                raise ValueError(f"Two scenarios have the name {scenario.name!r}. Rename one.")
+    if not chosen:
+        raise ValueError("scenarios is empty, so nothing would be judged.")
+    return list(chosen.values())
+
+
+def matching(glob: str, scenarios: Iterable[Scenario]) -> list[Scenario]:
+    """The scenarios that a glob, or an exact name, matches. To match none is an error."""
+    by_name = {scenario.name: scenario for scenario in scenarios}
+    found = [each for name, each in by_name.items() if name == glob or fnmatchcase(name, glob)]
+    if not found:
+        raise ValueError(f"No scenario matches {glob!r}. {suggest(glob, [*SETS, *by_name])}")
+    return found
+
+
+def _resolve(
+    choice: Choice, folders: Sequence[Path], own: Sequence[Scenario]
+) -> Sequence[Scenario]:
+    if isinstance(choice, Scenario):
+        return [choice]
+    if names_a_file(choice):
+        name, _, glob = os.fspath(choice).partition("::")
+        places = [folder / Path(name).expanduser() for folder in folders]
+        return matching(glob or "*", read_scenarios(next(filter(Path.exists, places), places[0])))
+    if not isinstance(choice, str):
+        raise ValueError(f"scenarios must be a set's name, a glob or a TOML file, not {choice!r}.")
+    return library(choice) if choice in SETS else matching(choice, [*library(), *own])

@@ -1,0 +1,1 @@
+"""Where the thresholds come from. Run `python -m tests.calibration --help`."""

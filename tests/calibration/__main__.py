@@ -1,0 +1,43 @@
+"""Set the scenarios' thresholds from measurements, and verify them on other draws."""
+
+import argparse
+import sys
+from functools import partial
+from multiprocessing import Pool
+
+from pytest_icafair.scenario.library import select
+
+from . import formula, thresholds
+
+
+def main():
+    parser = argparse.ArgumentParser(prog="python -m tests.calibration", description=__doc__)
+    parser.add_argument("job", choices=["thresholds", "formula", "verify"])
+    parser.add_argument("--scenarios", nargs="+", default=["full"], help="sets or globs")
+    parser.add_argument("--draws", type=int, default=150)
+    parser.add_argument("--write", action="store_true", help="write thresholds to scenarios/")
+    asked = parser.parse_args()
+    scenarios, bad = select(asked.scenarios), False
+    with Pool() as pool:
+
+        def each(job, inputs):
+            return pool.imap(partial(job, draws=asked.draws), inputs)
+
+        if asked.job == "formula":
+            for line in each(formula.calibrate_family, formula.SOURCES):
+                print(line, flush=True)
+        elif asked.job == "thresholds":
+            accuracy = [scenario for scenario in scenarios if scenario.kind == "accuracy"]
+            for name, found in each(thresholds.calibrate, accuracy):
+                print(name, found, flush=True)
+                if asked.write:
+                    thresholds.write(name, found)
+        else:
+            for rows in each(thresholds.verify, scenarios):
+                print(*rows, sep="\n", flush=True)
+                bad |= any(row.startswith("BAD") for row in rows)
+    return int(bad)
+
+
+if __name__ == "__main__":
+    sys.exit(main())

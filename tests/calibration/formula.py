@@ -1,0 +1,44 @@
+"""The constant c of the demand SLACK / (1/bound + c·(d − 1)/N), for each family of sources."""
+
+import math
+
+import numpy as np
+
+from pytest_icafair import Scenario
+from pytest_icafair.scenario.demand import SLACK
+from tests import panel
+
+from .measure import measure, sound_panel
+from .thresholds import CALIBRATION_SEED, low_percentile
+
+# Each family's hardest members: the ends of the range of shapes that it admits.
+SOURCES = {
+    "super-gaussian": [lambda d: 1, lambda d: 0.5],
+    "sub-gaussian": [lambda d: 5, lambda d: "bpsk"],
+    "mixed": [lambda d: ([1, 5] * d)[:d], lambda d: ([0.5, 5] * d)[:d]],
+    "one-gaussian": [lambda d: [1] * (d - 1) + [2], lambda d: [0.5] * (d - 1) + [2]],
+    "non-stationary": [lambda d: "non-stationary"],
+    "coloured": [lambda d: "coloured"],
+}
+SIZES = ((2, 3000), (3, 1500), (4, 5000), (8, 4000), (16, 8000))
+SIGMA = 1e-4
+HEADROOM = 1.25
+
+
+def calibrate_family(family, draws):
+    """The largest c that any sound method needs at any size, where only the record limits it."""
+    needed = {}
+    for sources in SOURCES[family]:
+        for d, n in SIZES:
+            scenario = Scenario(
+                sources=sources(d), n_sources=d, n_samples=n, sigma=SIGMA, level_db=0, fraction=1
+            )
+            separators = sound_panel(scenario)
+            if "efica" in separators:
+                separators["plain-deflation"] = panel.plain_deflation
+            count = max(draws * 3 // max(d, 3), 10)
+            for name, margins in measure(separators, scenario, CALIBRATION_SEED, count).items():
+                sinr = 10 ** (low_percentile(margins) / 10) / SIGMA**2
+                needed[f"{name}, {d} sources of {np.ravel(sources(d))[0]}"] = SLACK / sinr * n / (d - 1)
+    hardest = max(needed, key=needed.get)
+    return f'"{family}": {math.ceil(HEADROOM * needed[hardest])},  # set by {hardest}'

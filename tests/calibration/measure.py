@@ -1,0 +1,45 @@
+"""Run a panel on the draws of a scenario."""
+
+import numpy as np
+
+from pytest_icafair.gates.eligibility import reason_to_skip
+from pytest_icafair.gates.trials import Trials
+from pytest_icafair.separators.adapter import adapt
+from tests import panel
+
+
+def sound_panel(scenario, by_bin=False):
+    """Every sound separator that would be given this scenario."""
+    if by_bin:
+        return panel.SOUND_BY_BIN
+    return {
+        name: separator
+        for kind, separators in panel.SOUND.items()
+        for name, separator in separators.items()
+        if reason_to_skip(adapt(separator, _declared(kind)), scenario) is None
+    }
+
+
+def non_separators(by_bin=False):
+    return panel.NON_SEPARATORS_BY_BIN if by_bin else panel.NON_SEPARATORS
+
+
+def measure(separators, scenario, seed, draws):
+    """For each separator and draw: the worst source's margin over the demand in dB."""
+    runners = {name: Trials(adapt(each), scenario, seed, None) for name, each in separators.items()}
+    margins = {name: [] for name in runners}
+    # Draw by draw, so that the panel shares each coded mixture.
+    for number in range(draws):
+        for name, runner in runners.items():
+            margins[name].append(_margin_db(runner.run(number)))
+    return {name: np.array(values) for name, values in margins.items()}
+
+
+def _margin_db(trial):
+    if trial.fault:
+        return -300.0
+    return min((score.achieved_db - score.required_db).min() for score in trial.scores[:1])
+
+
+def _declared(kind):
+    return ("super-gaussian", "sub-gaussian") if kind.endswith("gaussian") else (kind,)

@@ -1,0 +1,85 @@
+"""The thresholds of the accuracy scenarios, and the pass rates that result."""
+
+import math
+import re
+from pathlib import Path
+
+import numpy as np
+
+from pytest_icafair.mixtures.sources import KINDS
+
+from .measure import measure, non_separators, sound_panel
+
+SCENARIOS = Path(__file__).parents[2] / "scenarios"
+# Thresholds are set on one seed and verified on another.
+CALIBRATION_SEED, VERIFICATION_SEED = 1001, 1002
+PERCENTILE = 2
+MARGIN_DB = {"fraction": 1.0, "min_mer_db": 2.0, "min_bin_mer_db": 2.0}
+LEAST_SOUND_RATE = {"accuracy": 0.95, "robustness": 0.99}
+MOST_LUCKY_RATE = 0.25
+
+
+def draws_for(scenario, draws, by_bin=False):
+    """Fewer for the problems that cost the most."""
+    plan = scenario.plan
+    costly = by_bin or plan.n_sources**2 * plan.n_samples > 1.5e6
+    return max(draws // (10 if plan.n_sources > 16 else 3 if costly else 1), 10)
+
+
+def calibrate(scenario, draws):
+    """The weakest sound method's low percentile, less a margin, for each threshold it has."""
+    found = {}
+    for key in scenario.settings(MARGIN_DB):
+        by_bin = key == "min_bin_mer_db"
+        count = draws_for(scenario, draws, by_bin)
+        margins = measure(sound_panel(scenario, by_bin), scenario, CALIBRATION_SEED, count)
+        shift_db = min(map(low_percentile, margins.values())) - MARGIN_DB[key]
+        if key == "fraction":
+            fraction = scenario.fraction * 10 ** (shift_db / 10)
+            step = 10 ** (math.floor(math.log10(fraction)) - 1)
+            found[key] = float(f"{math.floor(fraction / step) * step:.2g}")
+        else:
+            found[key] = math.floor(getattr(scenario, key) + shift_db)
+    return scenario.name, found
+
+
+def low_percentile(margins_db):
+    """Of the draws that found the sources. No threshold could admit a wrong local minimum."""
+    found = margins_db[margins_db > np.median(margins_db) - _LOCAL_MINIMUM_DB]
+    return np.percentile(found, PERCENTILE)
+
+
+_LOCAL_MINIMUM_DB = 15
+
+
+def write(name, thresholds):
+    for file in SCENARIOS.glob("*.toml"):
+        text = file.read_text(encoding="utf-8")
+        for key, value in thresholds.items():
+            entry = rf'(name = "{re.escape(name)}"\n(?:.+\n)*?{key} = ).*'
+            text = re.sub(entry, rf"\g<1>{value}", text)
+        file.write_text(text, encoding="utf-8")
+
+
+def verify(scenario, draws):
+    """One row for each way the scenario can be run: its least sound and luckiest pass rates."""
+    rows = []
+    for variant in dict.fromkeys(scenario.declaring([kind]) for kind in KINDS):
+        for by_bin in {False, variant.min_bin_mer_db is not None}:
+            count = draws_for(variant, draws, by_bin)
+            sound = _rates(sound_panel(variant, by_bin), variant, count)
+            lucky = _rates(non_separators(by_bin), variant, min(count, 40))
+            weakest, luckiest = min(sound, key=sound.get), max(lucky, key=lucky.get)
+            fine = sound[weakest] >= LEAST_SOUND_RATE[variant.kind]
+            fine &= lucky[luckiest] <= MOST_LUCKY_RATE
+            how = "by bin" if by_bin else variant.sources if variant != scenario else ""
+            rows.append(
+                f"{'ok ' if fine else 'BAD'} {variant.name:30} {how:15} {count:4} draws  "
+                f"{weakest:18} {sound[weakest]:6.1%}  {luckiest:10} {lucky[luckiest]:4.0%}"
+            )
+    return rows
+
+
+def _rates(separators, scenario, draws):
+    margins = measure(separators, scenario, VERIFICATION_SEED, draws)
+    return {name: np.mean(values >= 0) for name, values in margins.items()}
