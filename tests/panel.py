@@ -1,6 +1,7 @@
 """Separators that must pass, and non-separators that must not."""
 
 import importlib.util
+from functools import partial
 
 import numpy as np
 import scipy.linalg
@@ -54,7 +55,12 @@ def joint_rotation(matrices):
             a, b = matrices[:, p, p] - matrices[:, q, q], 2 * matrices[:, p, q]
             angle = np.arctan2(2 * a @ b, a @ a - b @ b) / 4
             turn = np.eye(size)
-            turn[[p, p, q, q], [p, q, p, q]] = np.cos(angle), np.sin(angle), -np.sin(angle), np.cos(angle)
+            turn[[p, p, q, q], [p, q, p, q]] = (
+                np.cos(angle),
+                np.sin(angle),
+                -np.sin(angle),
+                np.cos(angle),
+            )
             matrices, rotation = turn @ matrices @ turn.T, turn @ rotation
             largest = max(largest, abs(angle))
         if largest < 1e-4:
@@ -108,7 +114,7 @@ SOUND = {
     "super-gaussian": BY_DISTRIBUTION,
     "sub-gaussian": BY_DISTRIBUTION,
     "non-stationary": {"pham-cardoso": reference.pham_cardoso, "block-rotation": block_rotation},
-    "coloured": {"sobi": sobi, "amuse": amuse},
+    "coloured": {"sobi": sobi, "sobi-100": partial(sobi, lags=100), "amuse": amuse},
 }
 SOUND_BY_BIN = {
     f"{name}-{window}": time_frequency(method, window=window, axes=axes)

@@ -15,6 +15,8 @@ from .limits import out_of_reach, whitenings
 from .score import Score, all_passed
 from .scoring import channel_covariance, score_parts
 
+WIDE_GAP_DB = 6.0
+
 
 def diagnose(parts: Parts, score: Score, mixture: Mixture, demand: Demand) -> list[str]:
     """Findings on the part that ``score`` judged."""
@@ -96,14 +98,18 @@ def _is_unrotated(rows: Array, gain: Array, mixture: Mixture) -> bool:
     )
 
 
+def only_one_kind_failed(kind: str, other: str) -> str:
+    return (
+        f"Only the {kind.replace('-g', '-G')} sources failed. If the method is not meant for "
+        f"them, declare sources=[{other!r}]."
+    )
+
+
 def _source_kinds(score: Score, mixture: Mixture) -> Iterator[str]:
-    kinds = [kinds_of(name) for name in mixture.source_names]
-    failed = {kind for kind, short in zip(kinds, score.short, strict=False) if short}
+    kinds = np.array([kinds_of(name)[0] for name in mixture.source_names])
     for kind, other in (KINDS[:2], KINDS[1::-1]):
-        if failed != {(kind,)}:
-            continue
-        named, declare = kind.replace("-g", "-G"), f"declare sources=[{other!r}]"
-        if (other,) in kinds:
-            yield f"Only the {named} sources failed. If the method is not meant for them, {declare}."
-        elif kind == "sub-gaussian" and score.short.all():
-            yield f"All the sources are {named}. If the method is not meant for them, {declare}."
+        # By a wide gap: a near miss on one source says nothing of its kind.
+        if set(kinds) == {kind, other} and set(kinds[score.short]) == {kind}:
+            gap_db = score.achieved_db[kinds == other].min() - score.achieved_db.min()
+            if gap_db > WIDE_GAP_DB:
+                yield only_one_kind_failed(kind, other)

@@ -25,19 +25,17 @@ def explain(parts: Parts, scores: list[Score], mixture: Mixture, demand: Demand)
     """Explain the first part that fell short."""
     score = next(score for score in scores if not score.passed)
     worst = score.worst
-    share = (
-        f" ({demand.fraction:g} of the bound)" if demand.fraction and "SINR" in score.metric else ""
-    )
+    is_fraction = demand.fraction and score.bound_db is not None
+    share = f" ({demand.fraction:g} of the bound)" if is_fraction else ""
+    achieved_db, required_db = score.achieved_db[worst], score.required_db[worst]
     headline = (
-        f"{score.metric} of the {score.part}: source {worst} reached "
-        f"{score.achieved_db[worst]:.1f} dB, and {score.required_db[worst]:.1f} dB is required{share}."
+        f"{score.metric} of the {score.part}: source {worst} reached {achieved_db:.1f} dB, "
+        f"and {required_db:.1f} dB is required{share}."
     )
     lines = [headline, f"On {mixture.description}:", "", *_table(score, mixture)]
-    gain = None
-    if score.unmixing is not None and score.outputs is not None:
-        if len(score.outputs) <= _MAX_PICTURED_SOURCES:
-            rows = score.outputs[score.outputs >= 0]
-            gain = gain_matrix(score.unmixing, mixture)[rows].round(3).tolist()
+    gain, outputs = None, score.outputs
+    if score.unmixing is not None and outputs is not None and len(outputs) <= _MAX_PICTURED_SOURCES:
+        gain = gain_matrix(score.unmixing, mixture)[outputs[outputs >= 0]].round(3).tolist()
     return Explanation("\n".join(lines), diagnose(parts, score, mixture, demand), gain)
 
 
@@ -54,8 +52,11 @@ def _table(score: Score, mixture: Mixture) -> list[str]:
         columns["attainable (est.)"] = decibels(estimate)
     shown = sorted((score.achieved_db - score.required_db).argsort()[:_MAX_ROWS])
     rows = [
-        [str(source), *(f"{column[source]:.1f} dB" for column in columns.values())]
-        + ["short" if score.short[source] else ""]
+        [
+            str(source),
+            *(f"{column[source]:.1f} dB" for column in columns.values()),
+            "short" if score.short[source] else "",
+        ]
         for source in shown
     ]
     lines = aligned([["source", *columns, ""], *rows], text_columns=0)

@@ -27,7 +27,7 @@ def add_score(verdict: Verdict, score: Score, mixture: Mixture, *, limits: bool 
 
 
 def _fingerprint(mixture: Mixture) -> float:
-    """A number of about unit size that moves with the draw, but unlike a hash, not with rounding."""
+    """A number of about unit size that moves with the draw but, unlike a hash, not rounding."""
     # An encoder can magnify rounding, so take what went into it. Its version is stored apart.
     signals = mixture.sources if mixture.encoder else mixture.observed
     values = signals[:, :: signals.shape[1] // _FINGERPRINT_SAMPLES + 1].astype(float)

@@ -62,7 +62,8 @@ class _Scorer:
 
     def __init__(self, mixture: Mixture, demand: Demand) -> None:
         self._sources = mixture.sources
-        self._plain, self._transform = mixture.plain or (mixture, np.eye(len(mixture.mixing)))
+        self._plain = mixture.ordinary
+        self._transform: Array = mixture.plain[1] if mixture.plain else np.eye(len(mixture.mixing))
         self._A, self._noise = self._plain.mixing, self._plain.noise_covariance
         self._by_mer = demand.min_mer_db is not None
         if demand.min_mer_db is not None:

@@ -1,17 +1,20 @@
 """Run one separator on the draws of one scenario."""
 
+import dataclasses
 import traceback
 from pathlib import Path
 from typing import NamedTuple
 
 from ..mixtures.mixture import Mixture
 from ..mixtures.recordings import Recordings
+from ..mixtures.sources import kinds_of
 from ..scenario.drawing import draw, separator_seed
 from ..scenario.model import Scenario
 from ..separators.adapter import Adapter
 from ..separators.invocation import Invocation, invoke
 from ..separators.separation import BadAnswer, Parts, read_answer
 from .contracts import require_manners, require_repeated
+from .diagnosis import WIDE_GAP_DB, only_one_kind_failed
 from .explanation import Explanation, explain
 from .score import Score, all_passed
 from .scoring import score_parts
@@ -66,7 +69,7 @@ class Trials:
         return Trial(number, mixture, parts, scores)
 
     def explain(self, trial: Trial) -> Explanation:
-        """Why a trial did not pass. Under an awkward condition this costs one more call."""
+        """Why a trial did not pass. This may call the separator on an easier twin of the draw."""
         if trial.fault is None:
             explanation = explain(trial.parts, trial.scores, trial.mixture, self.demand)
         else:
@@ -76,7 +79,23 @@ class Trials:
             explanation.diagnosis.insert(
                 0, f"The same draw passes without the awkward condition ({conditions})."
             )
+        if trial.scores and self._does_far_better_on_super_gaussian(trial):
+            explanation.diagnosis.insert(0, only_one_kind_failed("sub-gaussian", "super-gaussian"))
         return explanation
+
+    def _does_far_better_on_super_gaussian(self, trial: Trial) -> bool:
+        if {kinds_of(name) for name in self.scenario.plan.names} != {("sub-gaussian",)}:
+            return False
+        twin = dataclasses.replace(
+            self.scenario,
+            sources=None,
+            n_sources=len(trial.mixture.sources),
+            fraction=None,
+            min_mer_db=0,
+        )
+        scores = self.run(trial.number, draw(twin, self.seed, trial.number)).scores
+        worst_db = trial.scores[0].achieved_db.min()
+        return bool(scores) and scores[0].achieved_db.min() > max(worst_db, 3) + WIDE_GAP_DB
 
     def _call(self, mixture: Mixture, seed: int, global_seed: int) -> tuple[Invocation, Parts]:
         invocation = invoke(self.adapter, mixture, seed, global_seed)

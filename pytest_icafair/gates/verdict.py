@@ -6,7 +6,7 @@ from typing import Any
 
 @dataclass(repr=False)
 class Verdict:
-    """True if it passed. ``trials`` counts the separator's calls; figures are the worst source's."""
+    """True if it passed. ``trials`` counts the separator's calls. dB are the worst source's."""
 
     scenario: str
     outcome: str = "passed"

@@ -70,9 +70,9 @@ def make_awkward(plain: Mixture, names: Collection[str], rng: np.random.Generato
     if "late-source" in names:
         # One source starts as another stops, so neither end of the record will do alone.
         change = 11 * n_samples // 20
-        for source, gap in ((0, slice(change)), (-1, slice(change, None))):
-            X[:, gap] -= np.outer(plain.mixing[:, source], sources[source, gap])
-            sources[source, gap] = 0
+        for gapped, gap in ((0, slice(change)), (-1, slice(change, None))):
+            X[:, gap] -= np.outer(plain.mixing[:, gapped], sources[gapped, gap])
+            sources[gapped, gap] = 0
 
     transform = np.eye(n_channels)
     for name in set(names) & set(EXTRA_CHANNEL):

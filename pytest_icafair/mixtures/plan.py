@@ -48,7 +48,7 @@ def plan_sources(
     usual: tuple[int, int],
     audio: Audio = None,
 ) -> Plan:
-    """A size that is None is read from the arrays given, or else is ``usual`` (sources, samples)."""
+    """A size that is None is read from the arrays given, or is ``usual`` (sources, samples)."""
     signals, matrix = own_sources(sources), own_matrix(mixing)
     if signals is not None:
         if audio is not None:

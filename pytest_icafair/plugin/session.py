@@ -9,10 +9,11 @@ import pytest
 from .options import Options
 
 if TYPE_CHECKING:
+    from ..gates.baseline_file import Entries
     from ..reports.results import Result
     from .cases import Case
 
-BASELINE = pytest.StashKey["Entries"]()
+BASELINE: "pytest.StashKey[Entries]" = pytest.StashKey()
 
 
 @contextmanager

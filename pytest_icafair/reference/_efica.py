@@ -12,7 +12,7 @@ from numpy.typing import ArrayLike
 from ..metrics.arrays import Array, unit_rows
 from ._whitening import orthogonalise, whiten
 
-# Maps outputs (components, samples) to g(outputs) and the mean of g′ for each component.
+# Maps outputs (components, samples) to g(outputs) and the mean slope of g for each component.
 Nonlinearity: TypeAlias = Callable[[Array], tuple[Array, Array]]
 
 _MAX_ITERATIONS = 100

@@ -14,7 +14,7 @@ _MAX_SOURCES = 128
 
 
 def jade(X: ArrayLike, *, n_sources: int | None = None) -> Array:
-    """Separate sources by their fourth-order cumulants. Returns the unmixing, (sources, channels)."""
+    """Separate by fourth-order cumulants. Returns the unmixing, (sources, channels)."""
     white, whitener = whiten(X, n_sources)
     if len(white) > _MAX_SOURCES:
         raise ValueError(f"jade takes at most {_MAX_SOURCES} sources, not {len(white)}. Use efica.")

@@ -11,7 +11,7 @@ OUTCOMES = ("passed", "failed", "xfailed", "skipped")
 
 
 def in_order(results: Iterable[Result], first: Sequence[str]) -> list[Result]:
-    """Sorted, so that a report does not depend on test order. ``first`` names separators to lead."""
+    """Sorted, so that a report does not depend on test order. Those in ``first`` lead."""
     place = {name: index for index, name in enumerate(first)}
     return sorted(
         results,

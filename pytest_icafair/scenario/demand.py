@@ -10,12 +10,12 @@ from ..mixtures.sources import SourceName, kinds_of, shape_of
 # from the weakest sound method: `python -m tests.calibration formula` prints this table.
 SLACK = 0.5
 INTERFERENCE = {
-    "super-gaussian": 20.0,
-    "sub-gaussian": 8.0,
-    "mixed": 20.0,
-    "one-gaussian": 40.0,
-    "non-stationary": 10.0,
-    "coloured": 10.0,
+    "super-gaussian": 31,
+    "sub-gaussian": 11,
+    "mixed": 19,
+    "one-gaussian": 55,
+    "non-stationary": 14,
+    "coloured": 2,
 }
 # The shapes that were calibrated. Nearer to 2, the sample count needed grows without limit.
 SUPER_GAUSSIAN_SHAPES = (0.5, 1.0)

@@ -188,7 +188,12 @@ def _frozen(value: Any) -> Any:
     """Hashable, and with one spelling for each number, so that 1 and 1.0 draw the same."""
     if isinstance(value, list | tuple | np.ndarray):
         return tuple(map(_frozen, value))
-    if isinstance(value, Real) and not isinstance(value, bool) and abs(value) < 1e15:
+    if (
+        isinstance(value, Real)
+        and not isinstance(value, bool)
+        and value < 1e15
+        and not value < -1e15
+    ):
         return int(float(value)) if float(value).is_integer() else float(value)
     return value
 

@@ -22,11 +22,11 @@ def _import_path(target: Any) -> str | None:
     """The shortest ``module:name`` that gives this very function or class."""
     if not (inspect.isfunction(target) or inspect.isclass(target)):
         return None
-    packages = target.__module__.split(".")
+    packages, name = str(target.__module__).split("."), target.__name__
     for depth in range(1, len(packages) + 1):
         module = ".".join(packages[:depth])
-        if getattr(sys.modules.get(module), "__dict__", {}).get(target.__name__) is target:
-            return f"{module}:{target.__name__}"
+        if module in sys.modules and vars(sys.modules[module]).get(name) is target:
+            return f"{module}:{name}"
     return None
 
 

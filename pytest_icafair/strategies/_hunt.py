@@ -58,7 +58,7 @@ def hunt(
         test()
     except _Found as found:
         minimal = found.args[0]
-    return _summary(list(verdicts.values()), verdicts.get(minimal), seed), minimal
+    return _summary(list(verdicts.values()), verdicts[minimal] if minimal else None, seed), minimal
 
 
 def _shows_now_and_then(verdict: Verdict) -> bool:

@@ -21,7 +21,6 @@ SOURCES = {
     "coloured": [lambda d: "coloured"],
 }
 SIZES = ((2, 3000), (3, 1500), (4, 5000), (8, 4000), (16, 8000))
-SIGMA = 1e-4
 HEADROOM = 1.25
 
 
@@ -31,14 +30,21 @@ def calibrate_family(family, draws):
     for sources in SOURCES[family]:
         for d, n in SIZES:
             scenario = Scenario(
-                sources=sources(d), n_sources=d, n_samples=n, sigma=SIGMA, level_db=0, fraction=1
+                sources=sources(d), n_sources=d, n_samples=n, sigma=1e-4, fraction=1
             )
             separators = sound_panel(scenario)
             if "efica" in separators:
                 separators["plain-deflation"] = panel.plain_deflation
             count = max(draws * 3 // max(d, 3), 10)
-            for name, margins in measure(separators, scenario, CALIBRATION_SEED, count).items():
-                sinr = 10 ** (low_percentile(margins) / 10) / SIGMA**2
-                needed[f"{name}, {d} sources of {np.ravel(sources(d))[0]}"] = SLACK / sinr * n / (d - 1)
+            scores = measure(separators, scenario, CALIBRATION_SEED, count, _worst_db)
+            for name, scores_db in scores.items():
+                sinr = 10 ** (low_percentile(scores_db) / 10)
+                needed[f"{name}, {d} sources of {np.ravel(sources(d))[0]}"] = (
+                    SLACK / sinr * n / (d - 1)
+                )
     hardest = max(needed, key=needed.get)
     return f'"{family}": {math.ceil(HEADROOM * needed[hardest])},  # set by {hardest}'
+
+
+def _worst_db(score):
+    return score.achieved_db.min()

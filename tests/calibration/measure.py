@@ -24,21 +24,20 @@ def non_separators(by_bin=False):
     return panel.NON_SEPARATORS_BY_BIN if by_bin else panel.NON_SEPARATORS
 
 
-def measure(separators, scenario, seed, draws):
-    """For each separator and draw: the worst source's margin over the demand in dB."""
+def margin_db(score):
+    return (score.achieved_db - score.required_db).min()
+
+
+def measure(separators, scenario, seed, draws, figure=margin_db):
+    """For each separator, a figure for each draw: by default the worst source's margin in dB."""
     runners = {name: Trials(adapt(each), scenario, seed, None) for name, each in separators.items()}
     margins = {name: [] for name in runners}
     # Draw by draw, so that the panel shares each coded mixture.
     for number in range(draws):
         for name, runner in runners.items():
-            margins[name].append(_margin_db(runner.run(number)))
+            trial = runner.run(number)
+            margins[name].append(-300.0 if trial.fault else figure(trial.scores[0]))
     return {name: np.array(values) for name, values in margins.items()}
-
-
-def _margin_db(trial):
-    if trial.fault:
-        return -300.0
-    return min((score.achieved_db - score.required_db).min() for score in trial.scores[:1])
 
 
 def _declared(kind):

@@ -1,0 +1,96 @@
+import re
+
+import pytest
+from hypothesis import find, settings
+
+from pytest_icafair import strategies
+from pytest_icafair.scenario.files import read_scenarios
+from tests.strategies.narrow_faults import NARROW
+
+SEED = "--hypothesis-seed=0"
+
+
+@pytest.fixture(autouse=True)
+def keep_hypothesis_as_it_was(monkeypatch):
+    """A run inside this process would leave its seed and profile behind."""
+    monkeypatch.setattr("hypothesis.core.global_force_seed", None)
+    yield
+    settings.load_profile("seeded")
+
+
+def fuzz_test(user, separator, arguments=""):
+    user.write(
+        "test_it.py",
+        "from pytest_icafair import fuzz, reference\nfrom tests import faults, panel\n"
+        "from tests.strategies.narrow_faults import NARROW\n"
+        f"test_fuzz = fuzz({separator}, {arguments})",
+    )
+
+
+def save_failure(user, result):
+    user.write("failure.toml", re.search(r"\[\[scenario\]\]\n(\w+ = .*\n)+", result.text).group())
+    return read_scenarios(user.path / "failure.toml")[0]
+
+
+def beyond_the_plainest(scenario):
+    plainest = find(strategies.scenarios(), lambda _: True).settings()
+    changed = {key for key, value in scenario.settings().items() if value != plainest.get(key)}
+    return changed - {"awkward"} | set(scenario.awkward)
+
+
+@pytest.mark.parametrize("name", NARROW)
+def test_a_narrow_fault_is_found_shrunk_and_rerun(user, name):
+    fuzz_test(user, f"NARROW[{name!r}]", "examples=200")
+    result, results = user.results(SEED)
+    assert [each["outcome"] for each in results] == ["failed"]
+    assert beyond_the_plainest(save_failure(user, result)) <= NARROW[name].shows
+    user.rerun(result).assert_outcomes(failed=1)
+
+
+@pytest.mark.parametrize(
+    "separator", ["reference.efica", "reference.jade", "panel.plain_deflation"]
+)
+def test_a_sound_separator_survives_at_about_one_fit_an_example(user, separator):
+    fuzz_test(user, separator, "examples=100")
+    result, (only,) = user.results(SEED, "-W", "error")
+    result.assert_outcomes(passed=1)
+    assert 60 <= only["trials"] <= 160
+
+
+def test_the_option_fuzzes_in_place_of_the_suite_and_the_contracts_apply(user):
+    result = user.run("--icafair=tests.faults:centres_in_place", "--icafair-fuzz=20", SEED)
+    result.assert_outcomes(failed=1)
+    assert "changed its input" in result.text
+    assert not beyond_the_plainest(save_failure(user, result))
+    user.rerun(result).assert_outcomes(failed=1)
+
+
+def test_a_condition_can_be_left_out(user):
+    fuzz_test(user, "NARROW['fortran-int16']", "examples=200, without=['int16'], n_sources=(2, 4)")
+    user.run(SEED).assert_outcomes(passed=1)
+
+
+def test_the_users_profile_and_database_are_used_and_left_alone(user):
+    user.write(
+        "conftest.py",
+        """
+import os
+from hypothesis import settings
+from hypothesis.database import DirectoryBasedExampleDatabase
+
+settings.register_profile("mine", database=DirectoryBasedExampleDatabase("examples"), deadline=1,
+                          derandomize=False, max_examples=int(open("count").read()))
+settings.load_profile("mine")
+
+def pytest_sessionfinish():
+    assert settings().deadline is not None
+""",
+    )
+    fuzz_test(user, "NARROW['odd-length']")
+    user.write("count", "1")
+    result, (only,) = user.results()
+    assert (result.ret, only["trials"] < 20) == (0, True)
+    user.write("count", "100")
+    user.run().assert_outcomes(failed=1)
+    user.write("count", "1")
+    user.run().assert_outcomes(failed=1)

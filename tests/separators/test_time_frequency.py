@@ -1,0 +1,78 @@
+import numpy as np
+import pytest
+
+from pytest_icafair import (
+    Separation,
+    Shortfall,
+    assert_mer,
+    assert_sinr,
+    check,
+    mp3_mixture,
+    noisy_mixture,
+    reference,
+    stft,
+    time_frequency,
+)
+from pytest_icafair.scenario.library import library
+from tests import panel
+
+BY_BIN = [scenario for scenario in library("standard") if scenario.min_bin_mer_db]
+pham_by_bin = time_frequency(reference.pham_cardoso)
+
+
+def test_the_separator_gets_the_axes_it_asks_for_and_its_seed():
+    seen = []
+
+    def separator(Z, seed):
+        seen.append((Z.shape, seed))
+        return np.tile(np.eye(2), (129, 1, 1))
+
+    time_frequency(separator, window=256, axes="frames, bins, channels")(np.ones((2, 2560)), seed=3)
+    assert seen == [((21, 129, 2), 3)]
+
+
+def test_a_tone_falls_in_its_bin():
+    tone = np.sin(2 * np.pi * 10 / 64 * np.arange(640))
+    assert np.abs(stft([tone], 64)[:, 0, 5]).argmax() == 10
+
+
+@pytest.mark.parametrize("scenario", BY_BIN, ids=lambda scenario: scenario.name)
+def test_the_gate_tells_separating_each_bin_from_whitening_it(scenario):
+    assert check(pham_by_bin, scenario).metric == "MER by bin"
+    assert check(pham_by_bin, scenario)
+    for name in ("pca", "zca"):
+        assert check(panel.NON_SEPARATORS_BY_BIN[name], scenario).outcome == "failed"
+
+
+def test_each_bin_has_its_own_order_and_removed_bins_are_not_judged():
+    mixture = mp3_mixture(kbps=16, rng=0)
+    exact = np.tile(np.linalg.inv(mixture.mixing), (257, 1, 1)) * 1j
+    exact[::2] = exact[::2, ::-1]
+    exact[200:] = np.nan  # above 8.6 kHz, where the encoder has left nothing
+    assert_mer(exact, mixture, min_db=250)
+    exact[10] = np.nan
+    with pytest.raises(ValueError, match="NaN"):
+        assert_mer(exact, mixture, min_db=250)
+
+
+def test_a_mixing_by_bin_is_scored_too():
+    mixture = mp3_mixture(rng=0)
+    assert_mer(Separation(mixing=np.tile(mixture.mixing, (65, 1, 1))), mixture, min_db=250)
+    with pytest.raises(Shortfall, match=r"MER by bin .* reached 6\.0 dB"):
+        assert_mer(Separation(mixing=np.tile(np.eye(2), (65, 1, 1))), mixture, min_db=7)
+
+
+def test_sinr_by_bin():
+    mixture = noisy_mixture(2, 2**15, sources="non-stationary", rng=0)
+    assert_sinr(
+        time_frequency(reference.pham_cardoso, window=128)(mixture.X), mixture, fraction=0.5
+    )
+    with pytest.raises(Shortfall, match="SINR by bin"):
+        assert_sinr(panel.NON_SEPARATORS_BY_BIN["pca"](mixture.X), mixture, fraction=0.5)
+
+
+def test_mistakes_are_named():
+    with pytest.raises(ValueError, match="axes must be bins, channels, frames"):
+        time_frequency(print, axes="time, frequency, channels")
+    assert "one matrix for each bin" in check(time_frequency(lambda Z: Z.T), BY_BIN[0]).message
+    assert "no threshold for a time-frequency" in check(pham_by_bin, "noise-high").message
