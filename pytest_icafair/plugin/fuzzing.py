@@ -16,7 +16,7 @@ from ..scenario.library import names_a_file
 from ..scenario.model import Scenario
 from ..separators.adapter import Adapter, adapt
 from ..strategies._hunt import hunt
-from ..strategies._problems import NEEDS_N_SOURCES
+from ..strategies._space import NEEDS_N_SOURCES
 from .cases import Case, as_test
 from .conformance import Conformance
 from .options import Options

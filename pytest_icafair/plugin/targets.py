@@ -52,9 +52,11 @@ class _Targets(pytest.Collector):
     cases: Sequence[Case]
 
     def collect(self) -> list[pytest.Item]:
+        named = {f"{case.separator}[{case.name}]": case for case in self.cases}
+        # Given whole, so that pytest splits the id as it does when --lf reads it back.
         return [
-            _CaseItem.from_parent(self, name=f"{case.separator}[{case.name}]", case=case)
-            for case in self.cases
+            _CaseItem.from_parent(self, name=name, nodeid=f"icafair::{name}", case=case)
+            for name, case in named.items()
         ]
 
 

@@ -38,7 +38,8 @@ def pham_cardoso(
     n_blocks = min(whole_number("n_blocks", n_blocks, 2), length // (2 * n_channels))
     if n_blocks < 2:
         raise ValueError(f"{n_channels} channels need {4 * n_channels} samples, not {length}.")
-    covariances = block_covariances(signals, n_blocks)
+    # Less the mean of the whole record, a silent block would be a constant and look like a source.
+    covariances = block_covariances(signals, n_blocks, centre=np.ndim(X) == 2)
     if np.ndim(X) == 3:
         kept = whole_number("n_sources", n_sources or n_channels, 1, n_channels)
         return joint_diagonaliser(covariances, kept)

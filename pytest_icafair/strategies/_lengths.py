@@ -4,7 +4,7 @@ import itertools
 import math
 from collections.abc import Callable
 
-from hypothesis import strategies as st
+from ._knobs import Knobs
 
 # Zero stands for the shortest record that the problem allows.
 _SIZES = (0, 0, 0, 0, 1000, 2000, 3000, 5000, 8000, 12_000, 20_000, 35_000, 66_000)
@@ -35,10 +35,9 @@ _FORMS: tuple[Callable[[int, int], int], ...] = (
 )
 
 
-def draw_length(draw: st.DrawFn, least: int, most: int) -> int:
+def pick_length(knobs: Knobs, least: int, most: int) -> int:
     """Between ``least`` and ``most``, shrinking to the first round number."""
-    size = draw(st.sampled_from(_SIZES))
-    form, spare = _FORMS[draw(st.integers(0, len(_FORMS) - 1))], draw(st.integers(0, 127))
+    size, form, spare = knobs.pick(_SIZES), knobs.pick(_FORMS), knobs.pick(range(128))
     # Halving until the form fits keeps odd and prime lengths under a low limit.
     while size > least and form(size, spare) > most:
         size //= 2

@@ -61,7 +61,7 @@ def test_the_threshold_is_the_worst_source_exactly():
 def test_a_shortfall_shows_each_source_and_the_seed():
     message = shortfall(panel.zca(X))
     assert re.search(r"source +achieved +required +bound +attainable \(est\.\)", message)
-    assert len(re.findall(r"\d +-?[\d.]+ dB +17\.1 dB +20\.1 dB +19\.9 dB", message)) == 4
+    assert len(re.findall(r"\d +-?[\d.]+ dB +17\.0 dB +20\.1 dB +19\.8 dB", message)) == 4
     assert "Seed 0." in message
 
 

@@ -17,7 +17,7 @@ FORMAT_1 = ROOT / "tests" / "data" / "baseline-format-1.json"
 def compare(changes, n_entries=50):
     entry = {"seed": 0, "parameters": {}, "metric": "SINR", "encoder": None}
     entry |= {"scores_db": [20.0] * TRIALS, "fingerprints": [0.0] * TRIALS}
-    verdict = Verdict("0", separator="f", **entry | {"scores_db": list(20 + np.asarray(changes))})
+    verdict = Verdict("0", separator="f", **entry | {"scores_db": np.add(20, changes).tolist()})
     complaint = compare_with_baseline(verdict, {"f": {str(n): entry for n in range(n_entries)}})
     return complaint, verdict
 

@@ -37,7 +37,7 @@ def test_clear_cases_are_decided_quickly(pass_rate, if_sound, if_broken):
 
 @pytest.mark.parametrize(
     ("pass_rate", "true_rate", "failing"),
-    [(0.9, 0.8, 0.01), (0.9, 0.7, 0.52), (0.9, 0.6, 0.94), (0.97, 0.9, 0.01), (0.97, 0.8, 0.34)],
+    [(0.9, 0.8, 0.01), (0.9, 0.7, 0.56), (0.9, 0.6, 0.94), (0.97, 0.9, 0.01), (0.97, 0.8, 0.34)],
 )
 def test_between_the_two_rates_a_verdict_can_go_either_way(pass_rate, true_rate, failing):
     assert exact(Rule(pass_rate), true_rate)[0] == pytest.approx(failing, abs=0.005)

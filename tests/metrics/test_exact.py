@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 from numpy.testing import assert_allclose
 
-from pytest_icafair import metrics
+from pytest_icafair import metrics, noisy_mixture
 
 from . import exact_values
 
@@ -64,8 +64,6 @@ def test_without_noise_only_missing_channels_limit_the_bound():
     [(0.1, 0.0238, 0.0131), (0.3, 0.2546, 0.1397), (0.5, 0.346, 0.2002)],
 )
 def test_bit_error_rates_match_the_exact_ones(sigma, inverse, mmse):
-    from pytest_icafair import noisy_mixture
-
     A = np.array([[1, 1], [0, 0.2]])
     mixture = noisy_mixture(2, 1_000_000, sources="bpsk", mixing=A, sigma=sigma, rng=0)
     for W, exact in ((np.linalg.inv(A), inverse), (metrics.mmse_unmixing(A, sigma), mmse)):

@@ -31,11 +31,11 @@ def frame_headers(stream):
         position += (144 if version == 3 else 72) * 1000 * kbps // rate + (third >> 1 & 1)
 
 
-def rumble(n_channels, n_samples, sample_rate):
-    """Noise below 1.5 kHz, which every bit rate keeps."""
-    white = np.random.default_rng(0).standard_normal((n_channels, n_samples))
-    low = signal.sosfilt(signal.butter(4, 1500, fs=sample_rate, output="sos"), white)
-    return 0.9 * low / np.abs(low).max()
+def chirps(n_channels, n_samples, sample_rate):
+    """Sweeps below 1.5 kHz, which every bit rate keeps."""
+    time = np.arange(n_samples) / sample_rate
+    ends = [(300, 1500), (1400, 400)][:n_channels]
+    return 0.9 * np.array([signal.chirp(time, first, time[-1], last) for first, last in ends])
 
 
 def lag(decoded, original):
@@ -48,7 +48,7 @@ def test_every_legal_rate_is_written_exactly_with_no_lag(sample_rate, mode, monk
     streams, encode = [], codecs.encode
     monkeypatch.setattr(codecs, "encode", lambda *a: streams.append(encode(*a)) or streams[-1])
     for kbps in LEGAL[sample_rate]:
-        original = rumble(2, 5001 + 7 * kbps, sample_rate)
+        original = chirps(2, 5001 + 7 * kbps, sample_rate)
         streams.clear()
         decoded = mp3_roundtrip(original, sample_rate, kbps * (1 + (mode == "dual")), mode)
         assert decoded.shape == original.shape
@@ -68,19 +68,21 @@ def test_forced_stereo_gives_the_samples_of_the_lame_program(sample_rate, kbps, 
     subprocess.run(["lame", *settings, "in.wav", "out.mp3"], cwd=tmp_path, check=True)
     subprocess.run(["lame", "--quiet", "--decode", "out.mp3", "out.wav"], cwd=tmp_path, check=True)
     ours = mp3_roundtrip(soundfile.read(tmp_path / "in.wav")[0].T, sample_rate, kbps, "stereo")
-    theirs = soundfile.read(tmp_path / "out.wav")[0].T[:, : X.shape[1]]
-    assert_allclose(ours.clip(-1, 1), theirs, rtol=0, atol=2**-15)
+    # With no header to tell it, lame removes its decoder's delay but not its encoder's.
+    theirs = soundfile.read(tmp_path / "out.wav", start=576, frames=X.shape[1])[0].T
+    # Its decoder takes 32767 as full scale.
+    assert_allclose((ours * 32767).clip(-32768, 32767), theirs * 32768, rtol=0, atol=1)
 
 
 def test_forced_stereo_without_its_extra_is_never_another_mode(monkeypatch):
     monkeypatch.setitem(sys.modules, "av", None)
     with pytest.raises(ImportError, match=r"pip install 'pytest-icafair\[codecs\]'"):
-        mp3_roundtrip(rumble(2, 2000, 22050), 22050, 64, "stereo")
+        mp3_roundtrip(chirps(2, 2000, 22050), 22050, 64, "stereo")
 
 
 @pytest.mark.parametrize("scale", [5, 32768, 1e300])
 def test_loud_signals_come_back_at_their_own_level(scale):
-    original = rumble(1, 4000, 22050)[0]
+    original = chirps(1, 4000, 22050)[0]
     assert_allclose(mp3_roundtrip(original * scale, 22050, 160) / scale, 0.95 * original, atol=0.02)
 
 
@@ -125,5 +127,7 @@ def test_more_than_two_channels(codec, mode):
 
 @pytest.mark.parametrize("kbps", [24, 96])
 def test_opus_spends_about_the_rate_asked(kbps):
-    stream = codecs.encode(rumble(2, 240_000, 24000), 24000, kbps, "joint", "opus")
+    stream = codecs.encode(
+        np.random.default_rng(0).uniform(-0.5, 0.5, (2, 240_000)), 24000, kbps, "joint", "opus"
+    )
     assert len(stream) * 8 / 10_000 == pytest.approx(kbps, rel=0.2)

@@ -1,3 +1,5 @@
+import json
+
 import pytest
 
 from tests import panel
@@ -141,9 +143,8 @@ def test_a_fast_wrong_answer_fails_with_timing_off(user, options):
     user.run(*options).assert_outcomes(passed=1, failed=1)
 
 
-def test_a_benchmark_stores_its_scores(user):
-    import json
-
+def test_a_benchmark_stores_its_scores(user, monkeypatch):
+    monkeypatch.delenv("PYTEST_XDIST_WORKER", raising=False)  # it would switch timing off
     user.write("test_it.py", BENCHMARKS)
     user.run("--benchmark-json=times.json").assert_outcomes(passed=1, failed=1)
     sound, wrong = json.loads((user.path / "times.json").read_text())["benchmarks"]

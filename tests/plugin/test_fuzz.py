@@ -14,6 +14,8 @@ SEED = "--hypothesis-seed=0"
 def keep_hypothesis_as_it_was(monkeypatch):
     """A run inside this process would leave its seed and profile behind."""
     monkeypatch.setattr("hypothesis.core.global_force_seed", None)
+    settings.register_profile("user", derandomize=False, database=None)
+    settings.load_profile("user")
     yield
     settings.load_profile("seeded")
 

@@ -22,7 +22,7 @@ def test_installed_but_unused_it_is_inert(user):
     user.write(
         "test_it.py", "import sys\ndef test(): assert not {'numpy', 'scipy'} & set(sys.modules)"
     )
-    result = user.run("-q", "-p", "no:cacheprovider", "--assert=plain", subprocess=True)
+    result = user.run("-q", "-p", "no:cacheprovider", "-p", "no:benchmark", subprocess=True)
     result.assert_outcomes(passed=1)
     assert "icafair" not in result.text
     made = {path.name for path in user.path.iterdir()}

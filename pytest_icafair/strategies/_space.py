@@ -1,0 +1,171 @@
+"""The solvable problems within a user's bounds.
+
+Each turns the same knobs in the same order, and a choice that does not suit the rest is dropped,
+not filtered, so that shrinking one choice leaves the others as they were.
+"""
+
+import math
+from collections.abc import Collection
+from typing import Any
+
+from .._validation import one_of
+from ..mixtures.conditions import CONDITIONS, EXTRA_CHANNEL, GROUPS, TAIL_CHANGING, UNITS
+from ..mixtures.matrices import DEFAULT_CONDITION
+from ..mixtures.noisy import usual_level_db
+from ..scenario.demand import INTERFERENCE, SLACK, least_useful_sinr
+from ..scenario.model import Scenario
+from ..separators.adapter import check_kinds
+from ._bounds import Bounds, clamp, limits
+from ._knobs import Knobs
+from ._lengths import pick_length
+
+MORE_CHANNELS = "more-channels"
+NEEDS_N_SOURCES = (MORE_CHANNELS, *EXTRA_CHANNEL)
+LEAST_SAMPLES = 200
+
+_SUPER: tuple[Any, ...] = ("super-gaussian", 0.75, 0.5)
+_SUB: tuple[Any, ...] = ("sub-gaussian", "uniform", "bpsk", 5)
+_SIGMAS = (0.01, 0, 0.001, 0.03, 0.1, 0.2)
+_CONDITION_NUMBERS = (DEFAULT_CONDITION, DEFAULT_CONDITION, 2, 3, 10, 30, 100, 300)
+_NOISES = (None, None, None, "correlated", "source")
+_SPARE_CHANNELS = (0, 0, 0, 0, 0, 0, 1, 2, 5)
+# Long records of many sources would take most of the time and show nothing new.
+_USUAL_VALUES = 400_000
+_CODED_SAMPLES, _CODED_MER_DB = 2**15, 22
+
+
+class Space:
+    def __init__(
+        self,
+        sources: Collection[str],
+        n_sources: Bounds,
+        n_samples: Bounds,
+        condition: Bounds,
+        sigma: Bounds,
+        without: Collection[str],
+        mp3: bool,
+    ) -> None:
+        kinds = check_kinds(sources)
+        self._left_out = {
+            one_of("without", name, (*CONDITIONS, MORE_CHANNELS))
+            for name in ([without] if isinstance(without, str) else without)
+        }
+        fewest, most = map(int, limits("n_sources", n_sources, 2, 32))
+        self._shortest, self._longest = map(int, limits("n_samples", n_samples, 1, 2**22))
+        self._conditioning = limits("condition", condition, 2, 300)
+        self._quietest, self._loudest = limits("sigma", sigma, 0, 1)
+        self._mp3 = mp3
+        # For each number of sources, the families that the longest record can solve.
+        self._families = {
+            count: [
+                family
+                for family in _families(kinds)
+                if _least_samples(family, count, self._quietest) <= self._longest
+            ]
+            for count in range(fewest, most + 1)
+        }
+        # Few sources come twice as often: they are the usual case, and are quick.
+        self._counts = [
+            n for n, some in self._families.items() if some for _ in range(1 + (n <= 8))
+        ]
+        if not self._counts:
+            raise ValueError(
+                "No problem within these bounds can tell a separator from a non-separator. Allow "
+                "more samples, fewer sources or a lower sigma."
+            )
+        hears_speech = {"super-gaussian", "non-stationary"} & set(kinds)
+        if mp3 and (fewest > 2 or self._longest < _CODED_SAMPLES or not hears_speech):
+            raise ValueError(
+                f"mp3=True needs 2 sources, {_CODED_SAMPLES:,} samples, and super-gaussian or "
+                "non-stationary in sources."
+            )
+
+    def scenario(self, knobs: Knobs) -> Scenario:
+        drawn = {knobs.pick((*[None] * max(len(group), 2), *group)) for group in GROUPS}
+        awkward = {name for name in drawn if name and name not in self._left_out}
+        if "int16" in awkward:
+            awkward -= {*UNITS, "gains"}
+        coded = knobs.pick((False, False, self._mp3))
+        problem = self._coded(knobs, awkward) if coded else self._noisy(knobs, awkward)
+        # Held to the contracts, but at the more forgiving pass rate: thousands of these are tried.
+        return Scenario(name="fuzz", kind="robustness", pass_rate=0.9, **problem)
+
+    def _noisy(self, knobs: Knobs, awkward: set[str]) -> dict[str, Any]:
+        count = knobs.pick(self._counts)
+        family = knobs.pick(self._families[count])
+        sources = _pick_sources(knobs, family, count)
+        sigma = clamp(knobs.pick(_SIGMAS), self._quietest, self._loudest)
+        # Keep half of the error that the demand allows for the sample count.
+        while (
+            sigma > self._quietest and _least_samples(family, count, sigma * 2**0.5) > self._longest
+        ):
+            sigma = max(self._quietest, round(sigma / 2, 3) if sigma > 0.002 else 0)
+        least = max(self._shortest, _least_samples(family, count, sigma))
+        most = min(max(_USUAL_VALUES // count, 3 * least), self._longest)
+        spare = knobs.pick(_SPARE_CHANNELS) * (MORE_CHANNELS not in self._left_out)
+
+        if family in ("sub-gaussian", "mixed", "one-gaussian"):
+            # These would make a light-tailed source look Gaussian, or a Gaussian one heavy-tailed.
+            awkward -= TAIL_CHANGING
+        # Where channels are dropped, a loud one's noise or rounding would outweigh a quiet source.
+        if spare or ({"float32", "offset"} <= awkward and awkward & set(EXTRA_CHANNEL)):
+            awkward -= {"gains"}
+        condition = clamp(knobs.pick(_CONDITION_NUMBERS), *self._conditioning)
+        # A narrow dtype has too few digits for a large condition number.
+        widest = 5 if "gains" in awkward else 10
+        if self._conditioning[0] > widest:
+            awkward -= {"float32", "int16"}
+        elif awkward & {"float32", "int16"}:
+            condition = min(condition, widest)
+        return {
+            "sources": sources,
+            "n_sources": count,
+            "n_channels": count + spare if spare else None,
+            "n_samples": pick_length(knobs, least, most),
+            "condition": None if condition == DEFAULT_CONDITION else condition,
+            "sigma": sigma,
+            "noise": knobs.pick(_NOISES),
+            "awkward": tuple(awkward),
+            "repeat": knobs.pick(range(16)) == 15,
+        }
+
+    def _coded(self, knobs: Knobs, awkward: set[str]) -> dict[str, Any]:
+        return {
+            "kbps": knobs.pick((64, 96, 128, 160)),
+            **knobs.pick(({}, {"mode": "dual"}, {"coded": "sources"})),
+            "n_samples": pick_length(knobs, max(self._shortest, _CODED_SAMPLES), self._longest),
+            # The threshold holds for speech as it was coded, and whichever dtype it comes in.
+            "awkward": tuple(awkward - TAIL_CHANGING - {"gains"}),
+            "min_mer_db": _CODED_MER_DB,
+        }
+
+
+def _families(kinds: Collection[str]) -> list[str]:
+    families = [*kinds]
+    if "super-gaussian" in kinds:
+        # Twice, because only this family goes with every awkward condition.
+        families = [
+            "super-gaussian",
+            *kinds,
+            *["mixed"] * ("sub-gaussian" in kinds),
+            "one-gaussian",
+        ]
+    return families
+
+
+def _least_samples(family: str, n_sources: int, sigma: float) -> int:
+    """How many samples lift the demand above what luck could reach."""
+    noise = sigma**2 * 10 ** (usual_level_db(n_sources, "fair") / 10)
+    room = SLACK / least_useful_sinr(n_sources) - noise
+    needed = INTERFERENCE[family] * (n_sources - 1) / room if room > 0 else 2**62
+    return max(math.floor(needed) + 1, LEAST_SAMPLES)
+
+
+def _pick_sources(knobs: Knobs, family: str, count: int) -> Any:
+    heavy, light = knobs.pick(_SUPER), knobs.pick(_SUB)
+    return {
+        "super-gaussian": None if heavy == _SUPER[0] else heavy,
+        "sub-gaussian": light,
+        "mixed": [(heavy, light)[index % 2] for index in range(count)],
+        "one-gaussian": [*[heavy] * (count - 1), "gaussian"],
+    }.get(family, family)
