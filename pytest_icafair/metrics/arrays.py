@@ -79,15 +79,13 @@ def adjoint(matrices: Array) -> Array:
     return np.swapaxes(matrices, -1, -2).conj()
 
 
-def block_covariances(signals: Array, n_blocks: int, *, centre: bool = False) -> Array:
-    """(..., channels, samples) to (..., blocks, channels, channels).
+def block_covariances(signals: Array, n_blocks: int) -> Array:
+    """(..., channels, samples) to (..., blocks, channels, channels), without centring.
 
     Samples that do not fill a last block are left out.
     """
     length = signals.shape[-1] // n_blocks
     blocks = signals[..., : length * n_blocks].reshape(*signals.shape[:-1], n_blocks, length)
     blocks = np.swapaxes(blocks, -2, -3)
-    if centre:
-        blocks = blocks - blocks.mean(axis=-1, keepdims=True)
     covariances: Array = blocks @ adjoint(blocks) / length
     return covariances

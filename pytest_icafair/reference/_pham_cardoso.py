@@ -32,14 +32,15 @@ def pham_cardoso(
         signals = as_array("X", X, "bins, channels, frames")
     else:
         white, whitener = whiten(X, n_sources)
-        signals = white[None]
+        # Digital silence is left out: a block of it is singular, and would outweigh all the rest.
+        sounding = np.append(True, np.diff(X).any(axis=0))
+        signals = white[None] if sounding.all() else white[:, sounding][None]
     _, n_channels, length = signals.shape
     # Fewer blocks than asked, if they would be too short to give a covariance of full rank.
     n_blocks = min(whole_number("n_blocks", n_blocks, 2), length // (2 * n_channels))
     if n_blocks < 2:
         raise ValueError(f"{n_channels} channels need {4 * n_channels} samples, not {length}.")
-    # Less the mean of the whole record, a silent block would be a constant and look like a source.
-    covariances = block_covariances(signals, n_blocks, centre=np.ndim(X) == 2)
+    covariances = block_covariances(signals, n_blocks)
     if np.ndim(X) == 3:
         kept = whole_number("n_sources", n_sources or n_channels, 1, n_channels)
         return joint_diagonaliser(covariances, kept)

@@ -13,7 +13,7 @@ from ..scenario.model import Scenario
 from ..separators.adapter import DEFAULT_KINDS
 from ._bounds import Bounds, limits
 from ._knobs import from_knobs
-from ._space import LEAST_SAMPLES, Space
+from ._space import Space
 
 _SEEDS = st.integers(0, 2**32 - 1)
 
@@ -46,7 +46,7 @@ def scenarios(
     *,
     sources: Collection[str] = DEFAULT_KINDS,
     n_sources: Bounds = (2, 16),
-    n_samples: Bounds = (LEAST_SAMPLES, 70_000),
+    n_samples: Bounds = (200, 70_000),
     condition: Bounds = (2, 300),
     sigma: Bounds = (0, 0.2),
     without: Collection[str] = (),

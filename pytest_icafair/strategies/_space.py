@@ -21,7 +21,6 @@ from ._lengths import pick_length
 
 MORE_CHANNELS = "more-channels"
 NEEDS_N_SOURCES = (MORE_CHANNELS, *EXTRA_CHANNEL)
-LEAST_SAMPLES = 200
 
 _SUPER: tuple[Any, ...] = ("super-gaussian", 0.75, 0.5)
 _SUB: tuple[Any, ...] = ("sub-gaussian", "uniform", "bpsk", 5)
@@ -158,7 +157,7 @@ def _least_samples(family: str, n_sources: int, sigma: float) -> int:
     noise = sigma**2 * 10 ** (usual_level_db(n_sources, "fair") / 10)
     room = SLACK / least_useful_sinr(n_sources) - noise
     needed = INTERFERENCE[family] * (n_sources - 1) / room if room > 0 else 2**62
-    return max(math.floor(needed) + 1, LEAST_SAMPLES)
+    return max(math.floor(needed) + 1, 100 * n_sources)
 
 
 def _pick_sources(knobs: Knobs, family: str, count: int) -> Any:

@@ -12,12 +12,14 @@ from . import formula, thresholds
 
 def main():
     parser = argparse.ArgumentParser(prog="python -m tests.calibration", description=__doc__)
-    parser.add_argument("job", choices=["thresholds", "formula", "verify"])
+    parser.add_argument("job", choices=["thresholds", "formula", "verify", "seeds"])
     parser.add_argument("--scenarios", nargs="+", default=["full"], help="sets or globs")
     parser.add_argument("--draws", type=int, default=150)
     parser.add_argument("--write", action="store_true", help="write thresholds to scenarios/")
+    parser.add_argument("--seeds", type=int, default=100)
     asked = parser.parse_args()
     scenarios, bad = select(asked.scenarios), False
+    accuracy = [scenario for scenario in scenarios if scenario.kind == "accuracy"]
     with Pool() as pool:
 
         def each(job, inputs):
@@ -27,13 +29,16 @@ def main():
             for line in each(formula.calibrate_family, formula.SOURCES):
                 print(line, flush=True)
         elif asked.job == "thresholds":
-            accuracy = [scenario for scenario in scenarios if scenario.kind == "accuracy"]
             for name, found in each(thresholds.calibrate, accuracy):
                 print(name, found, flush=True)
                 if asked.write:
                     thresholds.write(name, found)
         else:
-            for rows in each(thresholds.verify, scenarios):
+            if asked.job == "seeds":
+                checked = pool.imap(partial(thresholds.sweep_seeds, seeds=asked.seeds), accuracy)
+            else:
+                checked = each(thresholds.verify, scenarios)
+            for rows in checked:
                 print(*rows, sep="\n", flush=True)
                 bad |= any(row.startswith("BAD") for row in rows)
     return int(bad)

@@ -6,6 +6,7 @@ from pathlib import Path
 
 import numpy as np
 
+from pytest_icafair import check
 from pytest_icafair.mixtures.sources import KINDS
 
 from .measure import measure, non_separators, sound_panel
@@ -14,6 +15,7 @@ SCENARIOS = Path(__file__).parents[2] / "scenarios"
 # Thresholds are set on one seed and verified on another.
 CALIBRATION_SEED, VERIFICATION_SEED = 1001, 1002
 PERCENTILE = 2
+_LOCAL_MINIMUM_DB = 15
 MARGIN_DB = {"fraction": 1.0, "min_mer_db": 2.0, "min_bin_mer_db": 2.0}
 LEAST_SOUND_RATE = {"accuracy": 0.95, "robustness": 0.99}
 MOST_LUCKY_RATE = 0.25
@@ -49,9 +51,6 @@ def low_percentile(margins_db):
     return np.percentile(found, PERCENTILE)
 
 
-_LOCAL_MINIMUM_DB = 15
-
-
 def write(name, thresholds):
     for file in SCENARIOS.glob("*.toml"):
         text = file.read_text(encoding="utf-8")
@@ -78,6 +77,26 @@ def verify(scenario, draws):
                 f"{weakest:18} {sound[weakest]:6.1%}  {luckiest:10} {lucky[luckiest]:4.0%}"
             )
     return rows
+
+
+def sweep_seeds(scenario, seeds):
+    """Whether any sound separator fails the scenario on any of the first ``seeds`` seeds."""
+    separators = sound_panel(scenario)
+    verdicts = {name: [] for name in separators}
+    for seed in range(seeds):
+        for name, separator in separators.items():
+            verdicts[name].append(check(separator, scenario, sources=KINDS, seed=seed))
+    rates = {
+        name: 1 - sum(each.misses for each in some) / sum(each.trials for each in some)
+        for name, some in verdicts.items()
+    }
+    failures = sum(not each for some in verdicts.values() for each in some)
+    weakest = min(rates, key=rates.get)
+    fine = not failures and rates[weakest] >= LEAST_SOUND_RATE[scenario.kind]
+    return [
+        f"{'ok ' if fine else 'BAD'} {scenario.name:30} {failures} of {seeds * len(rates)} failed; "
+        f"{weakest:18} {rates[weakest]:6.1%} of draws"
+    ]
 
 
 def _rates(separators, scenario, draws):

@@ -41,10 +41,12 @@ def test_pham_cardoso_agrees_with_pyriemann(n_sources, by_bin):
         ]
         ours = reference.pham_cardoso(signals, n_blocks=20)
     else:
-        signals, ours = [X], [reference.pham_cardoso(X, n_blocks=20)]
+        signals, ours = (
+            [X - X.mean(axis=1, keepdims=True)],
+            [reference.pham_cardoso(X, n_blocks=20)],
+        )
     for signal, unmixing in zip(signals, ours, strict=True):
-        blocks = np.split(signal, 20, axis=1)
-        covariances = np.array([b @ b.conj().T if by_bin else np.cov(b) for b in blocks])
+        covariances = np.array([block @ block.conj().T for block in np.split(signal, 20, axis=1)])
         theirs = ajd.ajd_pham(covariances, eps=1e-14, n_iter_max=500)[0]
         assert metrics.sir(unmixing, np.linalg.inv(theirs)).min() > 1e6
 
