@@ -46,7 +46,7 @@ def run_gate(trials: Trials, *, least_scores: int = 0, screen: bool = False) -> 
     """``least_scores`` draws on after a pass, for a baseline. ``screen`` passes on a first hit."""
     scenario = trials.scenario
     verdict = Verdict(
-        scenario.name, kind=scenario.kind, seed=trials.seed, parameters=scenario.problem
+        scenario.name, kind=scenario.kind, seed=trials.seed, parameters=dict(scenario.problem)
     )
     try:
         reason = reason_to_skip(trials.adapter, scenario)

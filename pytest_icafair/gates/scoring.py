@@ -62,19 +62,21 @@ class _Scorer:
 
     def __init__(self, mixture: Mixture, demand: Demand) -> None:
         self._sources = mixture.sources
-        self._plain = mixture.ordinary
+        self._plain, self._is_awkward = mixture.ordinary, mixture.plain is not None
         self._transform: Array = mixture.plain[1] if mixture.plain else np.eye(len(mixture.mixing))
         self._A, self._noise = self._plain.mixing, self._plain.noise_covariance
         self._by_mer = demand.min_mer_db is not None
         if demand.min_mer_db is not None:
             self._required_db = np.full(len(self._sources), float(demand.min_mer_db))
         else:
-            bound = sinr_bound(self._A, self._noise)
+            bound = sinr_bound(self._A, self._plain.sigma or self._noise)
             self._bound_db = decibels(bound)
             self._required_db = decibels(demand.required_sinr(bound, self._sources.shape[1]))
 
     def linear(self, part: str, unmixing: Array) -> Score:
-        rows = unit_rows(unit_rows(unmixing) @ self._transform)
+        rows = unit_rows(unmixing)
+        if self._is_awkward:
+            rows = unit_rows(rows @ self._transform)
         if self._by_mer:
             pairwise = pairwise_mer_db(self._implied_mixing(rows), self._A)
             return self._mer(part, pairwise, match(pairwise), self._required_db, rows)
@@ -94,10 +96,10 @@ class _Scorer:
             if self._by_mer:
                 return self._mer("mixing", pairwise, match(pairwise), self._required_db)
             # An SINR needs an unmixing: take the best one that this mixing gives.
-            rows = estimate.T @ np.linalg.pinv(self._A @ self._A.T + self._noise)
+            rows = unit_rows(estimate.T) @ np.linalg.pinv(self._A @ self._A.T + self._noise)
             return self._sinr("mixing", pairwise_sinr(rows, self._A, self._noise), rows)
         required_db = self._required_db
-        if not self._by_mer:
+        if not self._by_mer and (matched(pairwise, beside.outputs) < required_db).any():
             # Noise biases every estimate of the mixing, so ask no more than the unmixing gives.
             implied = [] if beside.unmixing is None else [self._implied_mixing(beside.unmixing)]
             if unmixing is not None:
@@ -107,6 +109,8 @@ class _Scorer:
         return self._mer("mixing", pairwise, beside.outputs, required_db)
 
     def _on_plain_channels(self, mixing: Array) -> Array:
+        if not self._is_awkward:
+            return mixing
         return np.asarray(np.linalg.pinv(self._transform) @ unit_rows(mixing.T).T)
 
     def _implied_mixing(self, rows: Array) -> Array:

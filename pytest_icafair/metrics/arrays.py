@@ -52,13 +52,13 @@ def as_covariance(sigma: ArrayLike, n_channels: int, name: str = "sigma") -> Arr
 
 def nonzero(divisor: Array) -> Array:
     """``divisor`` with ones for zeros, so that dividing leaves a dead row dead."""
-    return np.where(divisor == 0, 1.0, divisor)
+    return np.asarray(divisor + (divisor == 0))
 
 
 def unit_rows(matrix: Array) -> Array:
     """Rows of norm 1. Dividing by the peak first keeps 1e-200 from underflowing."""
     scaled = matrix / nonzero(np.abs(matrix).max(axis=-1, keepdims=True))
-    unit: Array = scaled / nonzero(np.linalg.norm(scaled, axis=-1, keepdims=True))
+    unit: Array = scaled / nonzero(np.sqrt((np.abs(scaled) ** 2).sum(axis=-1, keepdims=True)))
     return unit
 
 

@@ -26,7 +26,7 @@ def sinr_bound(A: ArrayLike, sigma: ArrayLike) -> Array:
     _, singular, right = np.linalg.svd(
         _noise_whitener(mixing, covariance) @ mixing if noisy else mixing
     )
-    power = np.pad(singular, (0, len(right) - len(singular))) ** 2
+    power = np.append(singular**2, np.zeros(len(right) - len(singular)))
     # Summing the recovered and lost shares apart avoids the cancellation in 1/E − 1.
     if noisy:
         recovered, lost = power / (1 + power), 1 / (1 + power)
@@ -58,6 +58,8 @@ def _noise_whitener(mixing: Array, covariance: Array) -> Array:
     A direction with neither noise nor signal is dropped. One with signal and no noise is given
     noise at the level of rounding, so that it counts as all but perfect.
     """
+    if covariance[0, 0] > 0 and (covariance == covariance[0, 0] * np.eye(len(covariance))).all():
+        return np.asarray(np.eye(len(covariance)) / covariance[0, 0] ** 0.5)
     level = nonzero(np.sqrt(np.diag(covariance) + (mixing**2).sum(axis=1)))
     variances, directions = np.linalg.eigh(covariance / np.outer(level, level))
     rotation = directions.T / level

@@ -8,6 +8,9 @@ import numpy as np
 from .arrays import Array, nonzero
 
 BLOCK_VALUES = 2**19
+# Up to this many multiplications BLAS does not repack its operands, which for a few long rows
+# would take most of the time.
+_SMALL_PRODUCT, _FEW_PAIRS = 10**6, 256
 
 
 def sample_blocks(n_rows: int, n_samples: int) -> Iterator[slice]:
@@ -35,29 +38,39 @@ class Centred(NamedTuple):
 
 def centred(signals: Array, name: str = "The signals") -> Centred:
     """Measure float64 (rows, samples) signals. They are copied only if raw sums would be wrong."""
-    with np.errstate(all="ignore"):
+    mean, power = _mean_and_power(signals)
+    unit = np.ones(len(signals))
+    # In plain Python, which for a few rows is quicker than numpy. NaN fails the test too.
+    if not all(
+        m * m < 0.99 * p and 1e-100 < p < 1e100
+        for m, p in zip(mean.tolist(), power.tolist(), strict=True)
+    ):
+        unit = nonzero(np.maximum(signals.max(axis=1), -signals.min(axis=1)))
+        if not np.isfinite(unit).all():
+            raise ValueError(f"{name} hold NaN or infinity.")
+        signals = signals / unit[:, None]
+        signals -= signals.mean(axis=1, keepdims=True)
         mean, power = _mean_and_power(signals)
-        unit = np.ones(len(signals))
-        if not np.all((power > 1e-100) & (power < 1e100) & (mean**2 < 0.99 * power)):
-            unit = nonzero(np.maximum(signals.max(axis=1), -signals.min(axis=1)))
-            if not np.isfinite(unit).all():
-                raise ValueError(f"{name} hold NaN or infinity.")
-            signals = signals / unit[:, None]
-            signals -= signals.mean(axis=1, keepdims=True)
-            mean, power = _mean_and_power(signals)
-    return Centred(signals, unit, mean, np.sqrt(np.maximum(power - mean**2, 0)))
+    return Centred(signals, unit, mean, np.sqrt(np.abs(power - mean * mean)))
 
 
 def correlation(first: Centred, second: Centred) -> Array:
     """Correlation coefficients, (rows of ``first``, rows of ``second``). A flat row gives 0."""
-    covariance = first.rows @ second.rows.T / first.rows.shape[1]
-    covariance -= np.outer(first.mean, second.mean)
-    spread = np.outer(first.std, second.std)
-    return np.where(spread == 0, 0.0, covariance / nonzero(spread))
+    n_samples, n_pairs = first.rows.shape[1], len(first.rows) * len(second.rows)
+    step = _SMALL_PRODUCT // n_pairs if n_pairs <= _FEW_PAIRS else n_samples
+    sums = first.rows[:, :step] @ second.rows[:, :step].T
+    for start in range(step, n_samples, step):
+        sums += first.rows[:, start : start + step] @ second.rows[:, start : start + step].T
+    covariance = sums / n_samples - first.mean[:, None] * second.mean
+    spread = first.std[:, None] * second.std
+    return np.asarray(np.divide(covariance, spread, out=np.zeros(spread.shape), where=spread > 0))
 
 
+def mean_product(first: Array, second: Array) -> Array:
+    """The mean of each row's product. As a matrix product it runs in BLAS, unlike einsum."""
+    return np.asarray((first[:, None, :] @ second[:, :, None])[:, 0, 0] / first.shape[1])
+
+
+@np.errstate(all="ignore")
 def _mean_and_power(signals: Array) -> tuple[Array, Array]:
-    # As matrix products these run in BLAS, several times faster than sum and einsum.
-    n_samples = signals.shape[1]
-    power = (signals[:, None, :] @ signals[:, :, None])[:, 0, 0]
-    return signals @ np.ones(n_samples) / n_samples, power / n_samples
+    return np.einsum("ij->i", signals) / signals.shape[1], mean_product(signals, signals)

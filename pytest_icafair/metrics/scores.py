@@ -7,6 +7,8 @@ from .arrays import Array, as_array, as_covariance, as_mixing, ratio, unit_rows
 from .matching import MISSING, match_by_sinr, matched
 from .moments import Centred, centred, correlation
 
+_NEAR_PERFECT = 1e-6
+
 
 def sinr(W: ArrayLike, A: ArrayLike, sigma: ArrayLike) -> Array:
     """Signal to interference and noise ratio of the unmixing ``W`` (outputs, channels)."""
@@ -59,12 +61,15 @@ def pairwise_sinr(unmixing: Array, mixing: Array, covariance: Array) -> Array:
 def pairwise_signal_sinr(outputs: Centred, sources: Centred) -> Array:
     """The SINR of every output signal for every source signal: (outputs, sources)."""
     rho = correlation(outputs, sources)
-    residual = 1 - rho**2
+    explained = rho * rho
+    residual = 1 - explained
+    if residual.min() >= _NEAR_PERFECT:
+        return np.asarray(explained / residual)
     # 1 − ρ² runs out of digits for a near-perfect estimate, so measure what is left directly.
-    for output, source in np.argwhere(residual < 1e-6):
+    for output, source in np.argwhere(residual < _NEAR_PERFECT):
         error = outputs.standardised(output) - rho[output, source] * sources.standardised(source)
         residual[output, source] = error @ error / len(error)
-    return ratio(rho**2, residual)
+    return ratio(explained, residual)
 
 
 def _signal_pair(estimates: ArrayLike, sources: ArrayLike) -> tuple[Centred, Centred]:

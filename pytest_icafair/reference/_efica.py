@@ -10,6 +10,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from ..metrics.arrays import Array, unit_rows
+from ..metrics.moments import mean_product
 from ._whitening import orthogonalise, whiten
 
 # Maps outputs (components, samples) to g(outputs) and the mean slope of g for each component.
@@ -38,24 +39,20 @@ def efica(X: ArrayLike, *, n_sources: int | None = None, seed: int = 0) -> Array
 
 def _tanh(outputs: Array) -> tuple[Array, Array]:
     values = np.tanh(outputs)
-    return values, 1 - _mean_product(values, values)
+    return values, 1 - mean_product(values, values)
 
 
 def _peaked(outputs: Array) -> tuple[Array, Array]:
     """x·exp(−3.348|x|), near the score function of a strongly super-Gaussian source."""
     exponent = -_SUPER_GAUSSIAN_DECAY * np.abs(outputs)
     decay = np.exp(exponent)
-    return outputs * decay, decay.mean(axis=1) + _mean_product(exponent, decay)
+    return outputs * decay, decay.mean(axis=1) + mean_product(exponent, decay)
 
 
 def _power(exponent: float, outputs: Array) -> tuple[Array, Array]:
     """sign(x)·|x|^exponent, the score function of a generalised Gaussian."""
     even = np.abs(outputs) ** (exponent - 1)
     return outputs * even, exponent * even.mean(axis=1)
-
-
-def _mean_product(first: Array, second: Array) -> Array:
-    return np.asarray((first[:, None, :] @ second[:, :, None])[:, 0, 0] / first.shape[1])
 
 
 def _fixed_point_step(white: Array, rows: Array, nonlinearity: Nonlinearity) -> Array:
@@ -130,7 +127,7 @@ def _tune(white: Array, start: Array) -> tuple[Array, float]:
 
 def _suited_to(output: Array) -> Nonlinearity:
     squares = output * output
-    fourth_moment = _mean_product(squares, squares)[0]
+    fourth_moment = mean_product(squares, squares)[0]
     if fourth_moment >= 3:
         return _peaked
     # The shape of the generalised Gaussian with this fourth moment; 1.8 is the uniform's.
@@ -142,6 +139,6 @@ def _suited_to(output: Array) -> Nonlinearity:
 def _error_variance(output: Array, nonlinearity: Nonlinearity) -> float:
     """The paper's γ/τ²: a component's error under one-unit FastICA, times the sample count."""
     values, slope = nonlinearity(output)
-    gain = _mean_product(output, values)[0]
-    gamma = _mean_product(values, values)[0] - gain**2
+    gain = mean_product(output, values)[0]
+    gamma = mean_product(values, values)[0] - gain**2
     return float(max(gamma, 1e-12) / max((gain - slope[0]) ** 2, 1e-24))

@@ -107,7 +107,7 @@ class Scenario:
         }
         return dict(json.loads(json.dumps(given)))
 
-    @property
+    @cached_property
     def problem(self) -> dict[str, Any]:
         """The settings that decide what is drawn."""
         return self.settings(_PROBLEM)

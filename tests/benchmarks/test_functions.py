@@ -31,6 +31,7 @@ def test_signal_sinr(race, size):
         f"signal_sinr {size} / si_sdr",
         lambda: metrics.signal_sinr(Y, S),
         lambda: fast_bss_eval.numpy.si_sdr(S, Y),
+        calls=5,
     )
 
 

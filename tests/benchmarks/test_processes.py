@@ -27,12 +27,12 @@ def process(tmp_path):
 def test_a_set_against_scikit_learns_own_tests(race, process, name):
     ours = process(FASTICA, f"--icafair-scenarios={name}", allowed=(0, 1))
     peer = process("--pyargs", "sklearn.decomposition.tests.test_fastica")
-    race(f"{name} on FastICA / test_fastica.py", ours, peer, rounds=4)
+    race(f"{name} on FastICA / test_fastica.py", ours, peer, rounds=3)
 
 
 def test_a_run_that_does_not_use_the_plugin(race, process, tmp_path):
     (tmp_path / "test_other.py").write_text("def test(): assert 1 + 1 == 2")
-    race("unused plugin / -p no:icafair", process(), process("-p", "no:icafair"), rounds=25)
+    race("unused plugin / -p no:icafair", process(), process("-p", "no:icafair"), rounds=20)
 
 
 def test_two_workers(race, process):
