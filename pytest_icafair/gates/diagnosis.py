@@ -49,7 +49,7 @@ def _orientation(parts: Parts, score: Score, mixture: Mixture, demand: Demand) -
     if given.shape[-1] != given.shape[-2] or (parts.by_bin and not np.isfinite(given).all()):
         return
     other = "mixing" if score.part == "unmixing" else "unmixing"
-    inverse = np.linalg.pinv(given)
+    inverse = np.linalg.pinv(given / (np.abs(given).max() or 1))
     if passes(given.swapaxes(-1, -2)):
         yield f"The {score.part} matrix is transposed: its transpose would pass."
     elif passes(inverse):

@@ -26,7 +26,7 @@ class Regression:
 
     def agreement(self, unmixing: Array) -> Array:
         """The squared correlation of each output with its row of ``unmixing`` applied to X."""
-        weights = unit_rows(unmixing * self._scale)
+        weights = unit_rows(unit_rows(unmixing) * self._scale)
         power = ((weights @ self._coherence) * weights).sum(axis=1)
         both_dead = (power == 0) & (self.outputs.std == 0)
         return np.asarray((weights * self._cross).sum(axis=1) ** 2 / nonzero(power) + both_dead)

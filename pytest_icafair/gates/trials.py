@@ -5,6 +5,7 @@ import traceback
 from pathlib import Path
 from typing import NamedTuple
 
+from .._validation import MissingExtra
 from ..mixtures.mixture import Mixture
 from ..mixtures.recordings import Recordings
 from ..mixtures.sources import kinds_of
@@ -103,7 +104,7 @@ class Trials:
         self.seconds += invocation.seconds
         if len(self.warnings) < _MAX_WARNINGS:
             self.warnings |= invocation.warnings
-        if isinstance(invocation.crash, BadAnswer):
+        if isinstance(invocation.crash, BadAnswer | MissingExtra):
             raise invocation.crash
         if invocation.crash is not None:
             raise BadAnswer(_describe(invocation.crash))
@@ -124,5 +125,5 @@ class Trials:
 def _describe(crash: BaseException) -> str:
     frames = traceback.extract_tb(crash.__traceback__)
     theirs = [frame for frame in frames if not frame.filename.startswith(_PACKAGE)]
-    where = "".join(traceback.format_list(theirs[-4:])).rstrip()
-    return f"The separator raised {type(crash).__name__}: {crash}\n{where}".rstrip()
+    where = [f"  at {frame.filename}:{frame.lineno} in {frame.name}" for frame in theirs[-5:]]
+    return "\n".join([f"The separator raised {type(crash).__name__}: {crash}", *where])

@@ -103,7 +103,7 @@ def make_awkward(plain: Mixture, names: Collection[str], rng: np.random.Generato
         sources=sources,
         mixing=transform @ plain.mixing,
         noise=None if plain.noise is None else transform @ plain.noise_covariance @ transform.T,
-        description=f"{plain.description}, {' + '.join(names)}",
+        description=f"{plain.description}, then {' + '.join(names)}",
         plain=(plain, transform),
     )
 

@@ -14,6 +14,8 @@ DEFAULT_SIGMA = 0.1
 
 def noise_level(sigma: float, snr_db: float | None) -> float:
     """σ, given as itself or as the sources' power over the noise's in dB."""
+    if isinstance(sigma, list | np.ndarray):
+        raise ValueError("sigma must be one number. Give a covariance as noise=.")
     if snr_db is None:
         return number("sigma", sigma, 0, 1e6)
     if sigma != DEFAULT_SIGMA:
@@ -27,6 +29,8 @@ def draw_noise_law(
     """σ if the noise is white, and its covariance otherwise."""
     n_channels = len(mixing)
     if not isinstance(noise, str):
+        if sigma != DEFAULT_SIGMA:
+            raise ValueError("A covariance sets the noise's level. Leave out sigma and snr_db.")
         return own_covariance(noise, n_channels)
     if one_of("noise", noise, NOISES) == "white":
         return sigma

@@ -65,9 +65,15 @@ def run_case(case: Case, item: pytest.Item) -> None:
         arguments = [options.selector(item)]
         arguments += [f"--icafair-scenarios={options.scenarios}"] * bool(options.scenarios)
     command = options.command(*arguments, baseline=not options.update)
-    with plain_failures(), _journal.keeping(_journal.Journal(lambda: command, detailed=True)):
-        verdict = case.judge(options)
-    _journal.record(dataclasses.replace(verdict, separator=case.separator))
+    # This stands if something ends the test, such as a timeout, so that no report leaves it out.
+    verdict = Verdict(case.name, "failed", "It did not finish: see pytest's output.", kind="error")
+    try:
+        with _journal.keeping(_journal.Journal(lambda: command, detailed=True)):
+            verdict = case.judge(options)
+    except ValueError as error:
+        verdict.message = str(error)
+    finally:
+        _journal.record(dataclasses.replace(verdict, separator=case.separator))
     if verdict.outcome == "skipped":
         pytest.skip(verdict.message)
     if verdict.outcome == "xfailed":

@@ -52,7 +52,8 @@ def parametrise_fixtures(metafunc: pytest.Metafunc) -> None:
     with plain_failures():
         marked = _marked(metafunc, used)
     axes: dict[str, Any] = {each.swept: list(each.values) for each in used.values()}
-    if "snr_db" in marked or not isinstance(marked.get("noise", ""), str | list):
+    own_covariance = "noise" in marked and np.asarray(marked["noise"], object).ndim > 1
+    if "snr_db" in marked or own_covariance:
         axes.pop("sigma", None)
     axes |= marked
     if not used:
@@ -67,7 +68,7 @@ def parametrise_fixtures(metafunc: pytest.Metafunc) -> None:
 
 def build(name: str, parameters: dict[str, Any], options: Options) -> Any:
     fixture = _FIXTURES[name]
-    given = {fixture.swept: fixture.values[0], "rng": options.seed} | parameters
+    given = {"rng": options.seed} | parameters
     sources = given.get("sources", "speech" if name == "ica_mp3_mixture" else None)
     with plain_failures():
         if isinstance(sources, str) and sources in AUDIO:

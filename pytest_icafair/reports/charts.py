@@ -86,7 +86,7 @@ def _curves(
     axes.minorticks_off()
     axes.spines[["top", "right"]].set_visible(False)
     axes.grid(color="0.92")
-    axes.legend(frameon=False)
+    figure.legend(frameon=False, loc="outside upper center", ncols=3, fontsize=9)
     return _data_uri(figure)
 
 

@@ -112,6 +112,17 @@ def test_a_run_in_which_nothing_was_judged_is_not_a_pass(user):
     assert "Nothing was judged" in result.text
 
 
+def test_too_few_recordings_fail_with_one_message_and_are_in_the_report(user, recordings):
+    for name in ("voice1.wav", "voice2.wav", "voice3.wav"):
+        (recordings / name).unlink()
+    result, (only,) = user.results(
+        EFICA, "--icafair-scenarios=mp3-joint*", f"--icafair-audio={recordings}"
+    )
+    assert only["outcome"] == "failed"
+    assert "voice0.wav" in only["message"]
+    assert "recordings.py" not in result.text
+
+
 def test_the_printed_xfail_entries_can_be_pasted(user):
     selection, separator = "scenarios=['*int16', 'noise-high']", "faults.FAULTY['integer-overflow']"
     suite(user, selection, separator)
