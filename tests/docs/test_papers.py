@@ -1,0 +1,49 @@
+import importlib
+import subprocess
+import sys
+
+import numpy as np
+import pytest
+
+from tests.conftest import ROOT
+
+PAPERS = ROOT / "docs" / "papers"
+
+
+@pytest.fixture
+def script(monkeypatch):
+    monkeypatch.syspath_prepend(PAPERS)
+    return importlib.import_module
+
+
+@pytest.mark.parametrize("paper", ["noise", "coding"])
+def test_one_command_redraws_a_papers_figures(paper, tmp_path):
+    command = [sys.executable, PAPERS / f"{paper}.py", "--quick", "--out", tmp_path]
+    run = subprocess.run(command, check=True, capture_output=True, text=True)
+    assert "100%" in run.stderr
+    committed = {path.name for path in (PAPERS / "figures").glob(f"{paper}-*.png")}
+    assert {path.name for path in tmp_path.iterdir()} == committed
+
+
+@pytest.mark.filterwarnings("ignore")
+def test_figure_4_matches_independent_implementations(script):
+    # Measured with scikit-learn 1.9.1 and a separate JADE, at σ = 0.1.
+    fastica = [20.0, 19.8, 19.5, 18.9, 18.5, 15.5, 7.4, 5.1, 6.8, 14.0, 17.4, 18.5, 18.5]
+    jade = [19.5, 18.2, 17.8, 16.8, 15.5, 8.3, 1.4, 1.7, 1.6, 3.9, 9.7, 12.3, 11.9]
+    noise = script("noise")
+    trials = [noise.thirteen_source_trial(0.1, trial, ["FastICA", "JADE"]) for trial in range(100)]
+    tolerance = [2 if 1.9 <= shape <= 2.5 else 1 for shape in noise.SHAPES]
+    assert (np.abs(np.mean(trials, axis=0)[1:] - [fastica, jade]) <= tolerance).all()
+
+
+@pytest.mark.parametrize("corpus", ["speech", "music"])
+def test_generated_audio_shows_the_gap_between_the_modes(corpus, script):
+    coding = script("coding")
+
+    def median_db(alpha, mode):
+        mixtures = [coding.draw(corpus, pair, kbps=32, alpha=alpha, mode=mode) for pair in range(7)]
+        return np.median([coding.mer_db(mixture) for mixture in mixtures])
+
+    # On recordings the means are 45.2 against 46.0 dB, and 29.4 against 53.0.
+    assert median_db(0.1, "joint") == pytest.approx(median_db(0.1, "stereo"), abs=3)
+    assert median_db(0.9, "joint") > median_db(0.9, "stereo") + 15
