@@ -83,11 +83,11 @@ def whole_record(corpus, pair, alpha, mode):
 
 
 def other_codings(corpus, pair, n_sources, codec, mode):
-    """Worst-column MER at 8, 16, 32 and 64 kbps for each channel."""
+    """Worst-column MER at 8, 16, 32 and 64 kbps for each channel. A lost source is 0 dB."""
     settings = {"n_sources": n_sources, "codec": codec, "mode": mode, "sample_rate": 24000}
     mixtures = [draw(corpus, pair, kbps=share * n_sources, **settings) for share in (8, 16, 32, 64)]
     estimates = [np.linalg.pinv(reference.efica(mixture.X)) for mixture in mixtures]
-    return [metrics.mer_db(each, mixtures[0].mixing).min() for each in estimates]
+    return [max(metrics.mer_db(each, mixtures[0].mixing).min(), 0) for each in estimates]
 
 
 def sweep(job, label, *axes):

@@ -5,9 +5,13 @@ import re
 from pathlib import Path
 
 import numpy as np
+from scipy.stats import binom
 
-from pytest_icafair import check
+from pytest_icafair import check, reference
+from pytest_icafair.gates.eligibility import reason_to_skip
 from pytest_icafair.mixtures.sources import KINDS
+from pytest_icafair.scenario.model import DECLARED
+from pytest_icafair.separators.adapter import adapt
 
 from .measure import measure, non_separators, sound_panel
 
@@ -19,6 +23,8 @@ _LOCAL_MINIMUM_DB = 15
 MARGIN_DB = {"fraction": 1.0, "min_mer_db": 2.0, "min_bin_mer_db": 2.0}
 LEAST_SOUND_RATE = {"accuracy": 0.95, "robustness": 0.99}
 MOST_LUCKY_RATE = 0.25
+# A few hundred draws measure a rate of 99% only roughly, so a shortfall must be beyond chance.
+_CHANCE = 0.01
 
 
 def draws_for(scenario, draws, by_bin=False):
@@ -63,13 +69,14 @@ def write(name, thresholds):
 def verify(scenario, draws):
     """One row for each way the scenario can be run: its least sound and luckiest pass rates."""
     rows = []
-    for variant in dict.fromkeys(scenario.declaring([kind]) for kind in KINDS):
+    for variant in _variants(scenario):
         for by_bin in {False, variant.min_bin_mer_db is not None}:
             count = draws_for(variant, draws, by_bin)
             sound = _rates(sound_panel(variant, by_bin), variant, count)
             lucky = _rates(non_separators(by_bin), variant, min(count, 40))
             weakest, luckiest = min(sound, key=sound.get), max(lucky, key=lucky.get)
-            fine = sound[weakest] >= LEAST_SOUND_RATE[variant.kind]
+            hits = round(sound[weakest] * count)
+            fine = binom.cdf(hits, count, LEAST_SOUND_RATE[variant.kind]) > _CHANCE
             fine &= lucky[luckiest] <= MOST_LUCKY_RATE
             how = "by bin" if by_bin else variant.sources if variant != scenario else ""
             rows.append(
@@ -96,6 +103,18 @@ def sweep_seeds(scenario, seeds):
     return [
         f"{'ok ' if fine else 'BAD'} {scenario.name:30} {failures} of {seeds * len(rates)} failed; "
         f"{weakest:18} {rates[weakest]:6.1%} of draws"
+    ]
+
+
+def _variants(scenario):
+    """The scenario as each kind of separator would be given it."""
+    if scenario.sources != DECLARED:
+        return [scenario]
+    declared = {kind: scenario.declaring([kind]) for kind in KINDS}
+    return [
+        variant
+        for kind, variant in declared.items()
+        if reason_to_skip(adapt(reference.efica, [kind]), variant) is None
     ]
 
 

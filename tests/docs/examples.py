@@ -18,7 +18,7 @@ def is_recipe(code):
 
 
 def recipe_modules():
-    """For each recipe: its library, its own lines, and a test module as the page says to make it."""
+    """For each recipe: its library, what it imports, its lines, and a test module around them."""
     page = ROOT / "docs" / "separators.md"
     (frame,) = blocks(page, "text")
     for code in filter(is_recipe, blocks(page, "python")):
