@@ -4,6 +4,8 @@ import statistics
 from collections.abc import Sequence
 from typing import TypeAlias
 
+from scipy.special import stdtrit
+
 from .results import Result, by_separator, median_db, of_scenarios
 
 Table: TypeAlias = list[list[str]]
@@ -67,10 +69,6 @@ def decimal(value: float | None, form: str = ".1f") -> str:
 
 
 def _difference(first: Result, other: Result | None) -> str:
-    from scipy.special import (
-        stdtrit,
-    )  # not at the top: a run with one separator needs no scipy here
-
     if other is None or any(first[key] != other[key] for key in ("parameters", "seed", "metric")):
         return ""
     paired = zip(first["fingerprints"], other["fingerprints"], strict=False)

@@ -25,15 +25,21 @@ def test_one_command_redraws_a_papers_figures(paper, tmp_path):
     assert {path.name for path in tmp_path.iterdir()} == committed
 
 
+# Measured at σ = 0.1 on 100 trials, with scikit-learn 1.9.1 and a separate JADE.
+FIGURE_4 = {
+    "FastICA": [20.0, 19.8, 19.5, 18.9, 18.5, 15.5, 7.4, 5.1, 6.8, 14.0, 17.4, 18.5, 18.5],
+    "JADE": [19.5, 18.2, 17.8, 16.8, 15.5, 8.3, 1.4, 1.7, 1.6, 3.9, 9.7, 12.3, 11.9],
+}
+
+
+# On 100 trials, JADE's means have a standard error of half the tolerance.
+@pytest.mark.parametrize(("method", "trials"), [("FastICA", 100), ("JADE", 1000)])
 @pytest.mark.filterwarnings("ignore")
-def test_figure_4_matches_independent_implementations(script):
-    # Measured with scikit-learn 1.9.1 and a separate JADE, at σ = 0.1.
-    fastica = [20.0, 19.8, 19.5, 18.9, 18.5, 15.5, 7.4, 5.1, 6.8, 14.0, 17.4, 18.5, 18.5]
-    jade = [19.5, 18.2, 17.8, 16.8, 15.5, 8.3, 1.4, 1.7, 1.6, 3.9, 9.7, 12.3, 11.9]
+def test_figure_4_matches_independent_implementations(script, method, trials):
     noise = script("noise")
-    trials = [noise.thirteen_source_trial(0.1, trial, ["FastICA", "JADE"]) for trial in range(100)]
+    scores = [noise.thirteen_source_trial(0.1, trial, [method])[1] for trial in range(trials)]
     tolerance = [2 if 1.9 <= shape <= 2.5 else 1 for shape in noise.SHAPES]
-    assert (np.abs(np.mean(trials, axis=0)[1:] - [fastica, jade]) <= tolerance).all()
+    assert (np.abs(np.mean(scores, axis=0) - FIGURE_4[method]) <= tolerance).all()
 
 
 @pytest.mark.parametrize("corpus", ["speech", "music"])
