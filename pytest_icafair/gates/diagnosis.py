@@ -66,7 +66,10 @@ def _outputs(unmixing: Array, outputs: Array, mixture: Mixture) -> Iterator[str]
     if dead := [int(output) for output in outputs[~gain.any(axis=1)]]:
         yield f"Output {dead[0]} is dead: it carries no source."
         return
-    correlation = _correlation(rows, channel_covariance(mixture.ordinary))
+    covariance = channel_covariance(mixture.ordinary)
+    correlation = _correlation(rows, covariance)
+    uncorrelated = correlation.max() < 0.05
+    is_rotation = _correlation(rows, np.eye(len(covariance))).max() < 0.15
     first, second = np.unravel_index(correlation.argmax(), correlation.shape)
     source = gain[first].argmax()
     if min(gain[first, source], gain[second, source]) > 0.97 and first != second:
@@ -74,12 +77,12 @@ def _outputs(unmixing: Array, outputs: Array, mixture: Mixture) -> Iterator[str]
         yield f"Two outputs carry one source: outputs {pair[0]} and {pair[1]} are source {source}."
     elif (np.abs(unit_rows(rows)).max(axis=1) > 0.9999).all():
         yield "The outputs are the input channels: nothing was unmixed."
-    elif correlation.max() > 0.25 and _correlation(rows, np.eye(rows.shape[1])).max() < 0.15:
+    elif is_rotation and not uncorrelated and np.linalg.cond(covariance) > 2:
         yield (
             "The whitening was left out: the matrix is a rotation, but the channels are not "
             "white. Return W @ K for a whitening K."
         )
-    elif correlation.max() < 0.05 and _is_unrotated(rows, gain, mixture):
+    elif uncorrelated and _is_unrotated(rows, gain, mixture):
         yield "The outputs are only whitened: they are uncorrelated, but still mixed."
 
 

@@ -52,7 +52,11 @@ class _Targets(pytest.Collector):
     cases: Sequence[Case]
 
     def collect(self) -> list[pytest.Item]:
-        named = {f"{case.separator}[{case.name}]": case for case in self.cases}
+        # Escaped as pytest escapes its own ids, which it must store in an environment variable.
+        named = {
+            f"{case.separator}[{case.name}]".encode("unicode_escape").decode(): case
+            for case in self.cases
+        }
         # Given whole, so that pytest splits the id as it does when --lf reads it back.
         return [
             _CaseItem.from_parent(self, name=name, nodeid=f"icafair::{name}", case=case)

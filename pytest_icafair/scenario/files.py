@@ -9,7 +9,7 @@ from importlib.resources.abc import Traversable
 from typing import Any
 
 from .._text import read_text
-from .._validation import suggest
+from .._validation import suggest, whole_number
 from .model import KEYS, Scenario
 
 FORMAT = 1
@@ -28,7 +28,7 @@ def read_scenarios(file: Traversable) -> list[Scenario]:
 
 
 def _scenarios(document: dict[str, Any]) -> list[Scenario]:
-    if document.get("format", FORMAT) != FORMAT:
+    if whole_number("format", document.get("format", FORMAT)) > FORMAT:
         raise ValueError(
             f"has format {document['format']!r}, and this version reads format {FORMAT}. "
             "Upgrade pytest-icafair."
@@ -69,7 +69,7 @@ def _swept(table: dict[str, Any], room: int) -> Iterator[dict[str, Any]]:
     for key in (*fixed, *sweep):
         if key not in KEYS:
             raise ValueError(f"unknown key {key!r}. {suggest(key, (*KEYS, 'sweep'))}")
-    if "name" not in fixed:
+    if fixed.get("name", "") == "":
         raise ValueError("it needs a name.")
     for key, values in sweep.items():
         if not (isinstance(values, list) and values):

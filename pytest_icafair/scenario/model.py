@@ -2,6 +2,7 @@
 
 import dataclasses
 import json
+import re
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -42,6 +43,7 @@ _PROBLEM = (
     *("sources", "n_sources", "n_channels", "n_samples", "mixing", "condition", "alpha"),
     *("level_db", *_NOISY_ONLY, "kbps", *_CODED_ONLY, "awkward"),
 )
+_ONE_LINE = r"(?!\s*$)[^\x00-\x1f\x7f-\x9f\u2028\u2029]+"
 _MAY_BE_LISTS = ("sources", "mixing", "noise", "awkward")
 
 
@@ -202,7 +204,7 @@ def _checked(key: str, value: Any) -> Any:
     """What can be checked of one key without the others."""
     if isinstance(value, tuple) and key not in _MAY_BE_LISTS:
         raise ValueError(f"{key} takes one value. To try several, use sweep.{key} = {list(value)}.")
-    if key == "name" and not (isinstance(value, str) and value.isprintable() and value.strip()):
+    if key == "name" and not (isinstance(value, str) and re.fullmatch(_ONE_LINE, value)):
         raise ValueError(f"name must be one line of text, not {value!r}.")
     if key == "kind":
         one_of(key, value, PASS_RATES)

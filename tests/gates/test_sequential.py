@@ -44,8 +44,8 @@ def test_between_the_two_rates_a_verdict_can_go_either_way(pass_rate, true_rate,
 
 
 def test_a_fixed_number_of_trials_keeps_false_failures_rare():
-    failing, expected = exact(Rule(0.99, 40), 0.99)
-    assert failing == pytest.approx(stats.binom.sf(5, 40, 0.01))
+    failing, expected = exact(Rule(0.98, 40), 0.98)
+    assert failing == pytest.approx(stats.binom.sf(7, 40, 0.02))
     assert failing <= 1e-5
     assert expected == pytest.approx(40, abs=1e-3)
 

@@ -195,3 +195,13 @@ def test_ctrl_c_stops_it_cleanly(user, mode):
     result = user.run("--icafair=slow:f", mode, subprocess=True)
     assert result.ret == pytest.ExitCode.INTERRUPTED
     result.assert_outcomes()
+
+
+def test_any_name_runs_under_an_ascii_locale(user, monkeypatch):
+    name = "café\u00a0👨\u200d🔧"
+    user.write("own.toml", f'[[scenario]]\nname = "{name}"')
+    for variable, value in {"LC_ALL": "C", "PYTHONUTF8": "0", "PYTHONCOERCECLOCALE": "0"}.items():
+        monkeypatch.setenv(variable, value)
+    target = "--icafair=pytest_icafair.reference:jade"
+    _, (result,) = user.results(target, "--icafair-scenarios=own.toml", subprocess=True)
+    assert (result["scenario"], result["outcome"]) == (name, "passed")

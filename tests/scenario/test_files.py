@@ -98,6 +98,7 @@ def test_a_mistake_names_the_file_and_the_key(lines, message, read):
         ('[[scenarios]]\nname = "a"', "Did you mean 'scenario'"),
         ("sigma = 0.1", r"after a \[\[scenario\]\]"),
         ("format = 2", "Upgrade"),
+        ('format = "1"', "format must be a number"),
         ("# é".encode("cp1252"), "not UTF-8"),
         ("#" * 2**21, "over the limit"),
     ],
