@@ -102,7 +102,7 @@ def test_a_mistake_names_the_file_and_the_key(lines, message, read):
         ("# é".encode("cp1252"), "not UTF-8"),
         ("#" * 2**21, "over the limit"),
     ],
-    ids=range(7),
+    ids=range(8),
 )
 def test_a_file_that_is_not_scenarios_says_why(content, message, read):
     with pytest.raises(ValueError, match=message):
