@@ -44,6 +44,7 @@ def as_test(suite: Suite) -> Callable[..., None]:
 
     # The first parameter takes self, if the test is put in a class.
     def test(_: object = None, /, *, request: pytest.FixtureRequest, icafair_case: Case) -> None:
+        __tracebackhide__ = False  # with no frame left, pytest adds a line about that
         run_case(icafair_case, request.node)
 
     vars(test)["icafair_suite"] = suite

@@ -32,7 +32,7 @@ def verdict_table(results: Sequence[Result]) -> Table:
                 decimal(result[f"{key}_db"])
                 for key in ("required", "bound", "attainable", "do_nothing")
             ),
-            decimal(result["baseline_change_db"], "+.2f"),
+            decimal(result["baseline_change_db"], "+z.2f"),
             decimal(result["seconds_per_fit"] and 1000 * result["seconds_per_fit"]),
         ]
         for result in results
@@ -64,7 +64,7 @@ def letter(index: int) -> str:
     return chr(ord("A") + index % 26) + "'" * (index // 26)
 
 
-def decimal(value: float | None, form: str = ".1f") -> str:
+def decimal(value: float | None, form: str = "z.1f") -> str:
     return "" if value is None else format(value, form)
 
 
@@ -77,4 +77,4 @@ def _difference(first: Result, other: Result | None) -> str:
     if len(changes) < 2:
         return ""
     margin = stdtrit(len(changes) - 1, 0.975) * statistics.stdev(changes) / len(changes) ** 0.5
-    return f"{statistics.fmean(changes):+.2f} ± {margin:.2f}"
+    return f"{statistics.fmean(changes):+z.2f} ± {margin:.2f}"

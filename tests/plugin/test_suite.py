@@ -73,6 +73,7 @@ def test_every_failure_gives_a_command_that_reruns_just_that_case(user, through)
     }
     result = user.run(*arguments[through], "--icafair-seed=3")
     result.assert_outcomes(failed=2 if through == "file" else 5)
+    assert "traceback entries" not in result.text
     again = user.rerun(result)
     again.assert_outcomes(failed=1)
     assert next(line for line in again.outlines if "reached" in line) in result.outlines
