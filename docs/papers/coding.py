@@ -6,6 +6,7 @@ from pathlib import Path
 
 import numpy as np
 from common import command_line, panels, print_table, run_all, save
+from scipy.signal.windows import tukey
 
 from pytest_icafair import metrics, mp3_mixture, reference, stft
 
@@ -17,6 +18,8 @@ LENGTHS = 2 ** np.arange(7, 17)
 WINDOWS = 2 ** np.arange(7, 14)
 SECONDS = 2**16 / 22050
 EXCERPTS = 8
+# The method minimises the GMI, for which the paper takes eight frames.
+BLOCKS = 8
 TABLE_KBPS = (None, 160, 64, 32, 16, 8)
 
 
@@ -41,15 +44,17 @@ def by_length(measure, signals, most):
 
 
 def by_window(measure, signals):
-    fits = signals.shape[1] >= 8 * WINDOWS
+    """The mean over all bins for each window; NaN where the record is too short."""
+    # Cut off sharply, both signals would click, and bins that the encoder emptied would hold that.
+    faded = signals * tukey(signals.shape[1], 0.02)
     return [
-        measure(stft(signals, w)).mean() if ok else np.nan
-        for w, ok in zip(WINDOWS, fits, strict=True)
+        measure(stft(faded, window)).mean() if BLOCKS * window <= faded.shape[1] else np.nan
+        for window in WINDOWS
     ]
 
 
-def mer_db(mixture, X=None, separator=reference.pham_cardoso):
-    unmixing = separator(mixture.X if X is None else X)
+def mer_db(mixture, X=None):
+    unmixing = reference.pham_cardoso(mixture.X if X is None else X, n_blocks=BLOCKS)
     # A mixture coded down to one channel gives one column: the other source is lost, at 0 dB.
     return np.maximum(metrics.mer_db(np.linalg.pinv(unmixing), mixture.mixing), 0).mean()
 
@@ -70,7 +75,7 @@ def separation(corpus, pair, alpha, mode):
         mixture = draw(corpus, pair, rate, kbps=kbps, mode=mode, alpha=alpha)
 
         def per_bin(spectra, mixture=mixture):
-            estimates = np.linalg.pinv(reference.pham_cardoso(spectra))
+            estimates = np.linalg.pinv(reference.pham_cardoso(spectra, n_blocks=BLOCKS))
             return metrics.mer_by_bin_db(estimates, mixture.mixing)
 
         in_time = by_length(lambda X, mixture=mixture: mer_db(mixture, X), mixture.X, EXCERPTS)
