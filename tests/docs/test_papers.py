@@ -46,10 +46,13 @@ def test_figure_4_matches_independent_implementations(script, method, trials):
 def test_generated_audio_shows_the_gap_between_the_modes(corpus, script):
     coding = script("coding")
 
-    def median_db(alpha, mode):
-        mixtures = [coding.draw(corpus, pair, kbps=32, alpha=alpha, mode=mode) for pair in range(7)]
-        return np.median([coding.mer_db(mixture) for mixture in mixtures])
+    def gap_db(alpha):
+        def mer_db(pair, mode):
+            return coding.mer_db(coding.draw(corpus, pair, kbps=32, alpha=alpha, mode=mode))
 
-    # On recordings the means are 45.2 against 46.0 dB, and 29.4 against 53.0.
-    assert median_db(0.1, "joint") == pytest.approx(median_db(0.1, "stereo"), abs=3)
-    assert median_db(0.9, "joint") > median_db(0.9, "stereo") + 15
+        # The table's 30 pairs: one pair's gap scatters by 5 to 10 dB.
+        return np.median([mer_db(pair, "joint") - mer_db(pair, "stereo") for pair in range(30)])
+
+    # On recordings the means are 45.2 against 46.0 dB, and 53.0 against 29.4.
+    assert abs(gap_db(0.1)) < 3
+    assert gap_db(0.9) > 15

@@ -83,7 +83,10 @@ def test_forced_stereo_without_its_extra_is_never_another_mode(monkeypatch):
 @pytest.mark.parametrize("scale", [5, 32768, 1e300])
 def test_loud_signals_come_back_at_their_own_level(scale):
     original = chirps(1, 4000, 22050)[0]
-    assert_allclose(mp3_roundtrip(original * scale, 22050, 160) / scale, 0.95 * original, atol=0.02)
+    decoded = mp3_roundtrip(original * scale, 22050, 160) / scale
+    gain = decoded @ original / (original @ original)
+    assert gain == pytest.approx(0.95, abs=0.01)  # LAME's own gain at this bit rate
+    assert np.corrcoef(decoded, original)[0, 1] > 0.9999  # clipping would lower this
 
 
 @pytest.mark.parametrize(
