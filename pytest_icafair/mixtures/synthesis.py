@@ -8,6 +8,9 @@ from ..metrics.arrays import Array
 _FORMANTS = ((300, 800, 70), (900, 2200, 110), (2300, 3200, 170))
 # A recording is never digitally silent: its room is heard about 60 dB down.
 _ROOM_NOISE = 1e-3
+# Syllables are up to this much louder or softer. With less, methods that rely on a changing
+# variance do several dB worse than on recorded speech.
+_STRESS_DB = 7.5
 _WAVETABLE_SIZE = 1024
 
 
@@ -22,7 +25,8 @@ def speech(n_samples: int, sample_rate: int, rng: np.random.Generator) -> Array:
             sound = 0.2 * _fricative(length, sample_rate, rng)
         else:
             sound = _vowel(length, voice, sample_rate, rng)
-        _add(signal, start, rng.uniform(0.6, 1.4) * np.hanning(length) ** 0.5 * sound)
+        stress = 10 ** (rng.uniform(-_STRESS_DB, _STRESS_DB) / 20)
+        _add(signal, start, stress * np.hanning(length) ** 0.5 * sound)
         start += length + int(rng.exponential(0.03) * sample_rate)
     return signal
 
