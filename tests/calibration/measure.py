@@ -17,6 +17,8 @@ def sound_panel(scenario, by_bin=False):
         for kind, separators in panel.SOUND.items()
         for name, separator in separators.items()
         if reason_to_skip(adapt(separator, _declared(kind)), scenario) is None
+        # scikit-learn 1.9.1 is not sound there: see docs/findings.md.
+        and not (name.startswith("fastica") and "flat-first" in scenario.awkward)
     }
 
 

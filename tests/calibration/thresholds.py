@@ -20,7 +20,8 @@ SCENARIOS = Path(__file__).parents[2] / "scenarios"
 CALIBRATION_SEED, VERIFICATION_SEED = 1001, 1002
 PERCENTILE = 2
 _LOCAL_MINIMUM_DB = 15
-MARGIN_DB = {"fraction": 1.0, "min_mer_db": 2.0, "min_bin_mer_db": 2.0}
+# A worst-column MER has a long lower tail, which a few hundred draws show only roughly.
+MARGIN_DB = {"fraction": 1.0, "min_mer_db": 4.0, "min_bin_mer_db": 2.0}
 LEAST_SOUND_RATE = {"accuracy": 0.95, "robustness": 0.99}
 MOST_LUCKY_RATE = 0.25
 # A few hundred draws measure a rate of 99% only roughly, so a shortfall must be beyond chance.
