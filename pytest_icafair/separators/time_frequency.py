@@ -60,4 +60,4 @@ def stft(signals: Array, window: int = 1024) -> Array:
     if channels.shape[1] < window:
         raise ValueError(f"A window of {window} is longer than {channels.shape[1]} samples.")
     transform = ShortTimeFFT.from_window("hann", 1, window, window // 2)
-    return np.swapaxes(transform.stft(channels), 0, 1)
+    return np.asarray(transform.stft(channels)).swapaxes(0, 1)
