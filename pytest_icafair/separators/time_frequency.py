@@ -26,8 +26,7 @@ def time_frequency(
     order = axes.replace(",", " ").split()
     if sorted(order) != list(_AXES):
         raise ValueError(f"axes must be {', '.join(_AXES)}, in any order, not {axes!r}.")
-    if whole_number("window", window, 4) % 2:
-        raise ValueError(f"window must be even, not {window}.")
+    window = _checked_window(window)
 
     def separate(X: Array, **keywords: int) -> Separation:
         spectra = stft(X, window).transpose([_AXES.index(axis) for axis in order])
@@ -56,8 +55,16 @@ def stft(signals: Array, window: int = 1024) -> Array:
     """(channels, samples) to (bins, channels, frames), with a Hann window and half overlap."""
     from scipy.signal import ShortTimeFFT  # slow to import, and only this domain needs it
 
-    channels = as_array("signals", signals, "channels, samples")
+    channels, window = as_array("signals", signals, "channels, samples"), _checked_window(window)
     if channels.shape[1] < window:
         raise ValueError(f"A window of {window} is longer than {channels.shape[1]} samples.")
     transform = ShortTimeFFT.from_window("hann", 1, window, window // 2)
     return np.asarray(transform.stft(channels)).swapaxes(0, 1)
+
+
+def _checked_window(window: int) -> int:
+    """As a Python int, the only kind that older scipy takes."""
+    size = whole_number("window", window, 4)
+    if size % 2:
+        raise ValueError(f"window must be even, not {window}.")
+    return size

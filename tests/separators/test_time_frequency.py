@@ -33,7 +33,7 @@ def test_the_separator_gets_the_axes_it_asks_for_and_its_seed():
 
 def test_a_tone_falls_in_its_bin():
     tone = np.sin(2 * np.pi * 10 / 64 * np.arange(640))
-    assert np.abs(stft([tone], 64)[:, 0, 5]).argmax() == 10
+    assert np.abs(stft([tone], np.int64(64))[:, 0, 5]).argmax() == 10
 
 
 @pytest.mark.parametrize("scenario", BY_BIN, ids=lambda scenario: scenario.name)
