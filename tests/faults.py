@@ -200,6 +200,12 @@ FAULTS = {
         "sources-in-another-order": returning(
             lambda W, X: Separation(unmixing=W, sources=W[::-1] @ X)
         ),
+        "only-the-sources-are-rescaled": returning(
+            lambda W, X: Separation(unmixing=W, sources=W @ X / np.sqrt(X.shape[1]))
+        ),
+        "only-the-sources-are-flipped": returning(
+            lambda W, X: Separation(unmixing=W, sources=np.sign(W[:, :1]) * W @ X)
+        ),
         "mixing-is-the-transpose": returning(lambda W, X: Separation(unmixing=W, mixing=W.T)),
         "mixing-in-another-order": returning(
             lambda W, X: Separation(unmixing=W, mixing=np.linalg.pinv(W)[:, ::-1])

@@ -3,9 +3,11 @@
 import numpy as np
 
 from ..metrics.arrays import Array
+from ..metrics.matching import MISSING
 from ..mixtures.mixture import Mixture
 from ..separators.invocation import Invocation, isolated
 from ..separators.separation import BadAnswer, Parts
+from .regression import Regression
 
 # Relative to each row. Both leave room for single precision and for threaded sums.
 _SAME_SOURCES = 0.02
@@ -29,6 +31,19 @@ def require_manners(invocation: Invocation, parts: Parts, mixture: Mixture) -> N
             raise BadAnswer(f"transform(X) raised {error!r} after fitting.") from None
     if not _same(parts.sources, again, _SAME_SOURCES):
         raise BadAnswer("The parts disagree: transform(X) does not repeat fit_transform(X).")
+
+
+def require_one_scale(parts: Parts, mixture: Mixture, outputs: Array | None) -> None:
+    """Scale and sign are free, but a choice made for the sources must reach the unmixing too."""
+    if parts.unmixing is None or parts.sources is None or parts.by_bin or outputs is None:
+        return
+    gains = Regression(parts.sources, mixture.observed).gain(parts.unmixing)
+    for output in outputs[outputs != MISSING]:
+        if abs(gains[output] - 1) > _SAME_SOURCES:
+            raise BadAnswer(
+                f"The parts disagree: row {output} of the unmixing, applied to X, gives "
+                f"{gains[output]:.3g} times row {output} of the sources. Rescale or flip both."
+            )
 
 
 def require_repeated(first: Parts, second: Parts, seed: int) -> None:

@@ -30,3 +30,8 @@ class Regression:
         power = ((weights @ self._coherence) * weights).sum(axis=1)
         both_dead = (power == 0) & (self.outputs.std == 0)
         return np.asarray((weights * self._cross).sum(axis=1) ** 2 / nonzero(power) + both_dead)
+
+    def gain(self, unmixing: Array) -> Array:
+        """How many times each output its row of ``unmixing`` gives on X. A dead output gives 1."""
+        weights = unmixing * self._scale / nonzero(self.outputs.scale)[:, None]
+        return np.asarray((weights * self._cross).sum(axis=1) + (self.outputs.std == 0))

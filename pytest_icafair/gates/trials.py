@@ -14,7 +14,7 @@ from ..scenario.model import Scenario
 from ..separators.adapter import Adapter
 from ..separators.invocation import Invocation, invoke
 from ..separators.separation import BadAnswer, Parts, read_answer
-from .contracts import require_manners, require_repeated
+from .contracts import require_manners, require_one_scale, require_repeated
 from .diagnosis import WIDE_GAP_DB, only_one_kind_failed
 from .explanation import Explanation, explain
 from .score import Score, all_passed
@@ -60,6 +60,7 @@ class Trials:
             scores = score_parts(parts, mixture, self.demand)
             if self.scenario.kind == "robustness":
                 require_manners(invocation, parts, mixture)
+                require_one_scale(parts, mixture, scores[0].outputs)
             if repeat:
                 # Copied, in case the separator writes its next answer over this one.
                 parts = Parts(*(part if part is None else part.copy() for part in parts))
