@@ -7,8 +7,6 @@ import pytest
 import soundfile
 from hypothesis import settings
 
-# pytester unloads what a run imports, and compiled modules cannot be loaded twice.
-import tests.preload  # noqa: F401
 from pytest_icafair import mp3_mixture
 
 ROOT = Path(__file__).parents[1]
@@ -42,6 +40,13 @@ class User:
         """Run the first command that a failure gave."""
         line = next(line for line in result.outlines if "Rerun: pytest " in line)
         return self.run(*shlex.split(line.partition("Rerun: pytest ")[2]))
+
+
+@pytest.fixture(scope="session", autouse=True)
+def preload():
+    """pytester unloads what a run imports, and compiled modules cannot be loaded twice."""
+    # Not at the top: the README's first command loads this file without the test extra.
+    import tests.preload  # noqa: F401
 
 
 @pytest.fixture
