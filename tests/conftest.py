@@ -42,8 +42,7 @@ class User:
         return self.run(*shlex.split(line.partition("Rerun: pytest ")[2]))
 
 
-@pytest.fixture(scope="session", autouse=True)
-def preload():
+def pytest_pycollect_makemodule():
     """pytester unloads what a run imports, and compiled modules cannot be loaded twice."""
     # Not at the top: the README's first command loads this file without the test extra.
     import tests.preload  # noqa: F401
