@@ -7,7 +7,7 @@ from ..metrics.matching import MISSING
 from ..mixtures.mixture import Mixture
 from ..separators.invocation import Invocation, isolated
 from ..separators.separation import BadAnswer, Parts
-from .regression import Regression
+from .score import Score
 
 # Relative to each row. Both leave room for single precision and for threaded sums.
 _SAME_SOURCES = 0.02
@@ -33,11 +33,11 @@ def require_manners(invocation: Invocation, parts: Parts, mixture: Mixture) -> N
         raise BadAnswer("The parts disagree: transform(X) does not repeat fit_transform(X).")
 
 
-def require_one_scale(parts: Parts, mixture: Mixture, outputs: Array | None) -> None:
+def require_one_scale(score: Score) -> None:
     """Scale and sign are free, but a choice made for the sources must reach the unmixing too."""
-    if parts.unmixing is None or parts.sources is None or parts.by_bin or outputs is None:
+    gains, outputs = score.gains, score.outputs
+    if gains is None or outputs is None:
         return
-    gains = Regression(parts.sources, mixture.observed).gain(parts.unmixing)
     for output in outputs[outputs != MISSING]:
         if abs(gains[output] - 1) > _SAME_SOURCES:
             raise BadAnswer(

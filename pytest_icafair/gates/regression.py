@@ -31,6 +31,7 @@ class Regression:
         both_dead = (power == 0) & (self.outputs.std == 0)
         return np.asarray((weights * self._cross).sum(axis=1) ** 2 / nonzero(power) + both_dead)
 
+    @np.errstate(all="ignore")  # parts may be on any two scales
     def gain(self, unmixing: Array) -> Array:
         """How many times each output its row of ``unmixing`` gives on X. A dead output gives 1."""
         weights = unmixing * self._scale / nonzero(self.outputs.scale)[:, None]

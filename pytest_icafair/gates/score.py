@@ -23,6 +23,8 @@ class Score:
     outputs: Array | None = None
     # The linear map that the part amounts to, on the ordinary problem's channels.
     unmixing: Array | None = None
+    # For an unmixing given with sources: how many times each output its row gives on X.
+    gains: Array | None = None
 
     @property
     def short(self) -> Array:

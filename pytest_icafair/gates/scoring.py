@@ -1,5 +1,7 @@
 """Score each part of an answer on one mixture."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from ..metrics.arrays import DB_LIMIT, Array, decibels, unit_rows
@@ -33,6 +35,7 @@ def score_parts(parts: Parts, mixture: Mixture, demand: Demand) -> list[Score]:
         scores.append(scorer.signals(regression))
         if parts.unmixing is not None:
             _require_agreement(regression.agreement(parts.unmixing), scores)
+            scores[0] = replace(scores[0], gains=regression.gain(parts.unmixing))
     if parts.mixing is not None:
         beside = scores[0] if scores else None
         scores.append(scorer.mixing(parts.mixing, beside, parts.unmixing))

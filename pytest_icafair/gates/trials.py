@@ -60,7 +60,7 @@ class Trials:
             scores = score_parts(parts, mixture, self.demand)
             if self.scenario.kind == "robustness":
                 require_manners(invocation, parts, mixture)
-                require_one_scale(parts, mixture, scores[0].outputs)
+                require_one_scale(scores[0])
             if repeat:
                 # Copied, in case the separator writes its next answer over this one.
                 parts = Parts(*(part if part is None else part.copy() for part in parts))
