@@ -6,6 +6,8 @@ from collections.abc import Sequence
 from importlib.resources.abc import Traversable
 from pathlib import Path
 
+from ._validation import BadInput
+
 
 def read_text(file: Traversable, limit: int) -> str:
     """A UTF-8 file of at most ``limit`` bytes, with or without a byte-order mark."""
@@ -13,13 +15,13 @@ def read_text(file: Traversable, limit: int) -> str:
         with file.open("rb") as stream:
             content = stream.read(limit + 1)
     except OSError as error:
-        raise ValueError(f"cannot be read: {error.strerror}.") from None
+        raise BadInput(f"cannot be read: {error.strerror}.") from None
     if len(content) > limit:
-        raise ValueError(f"is over the limit of {limit:,} bytes.")
+        raise BadInput(f"is over the limit of {limit:,} bytes.")
     try:
         return content.decode("utf-8-sig")
     except UnicodeDecodeError as error:
-        raise ValueError(f"is not UTF-8 text (byte {error.start}). Save it as UTF-8.") from None
+        raise BadInput(f"is not UTF-8 text (byte {error.start}). Save it as UTF-8.") from None
 
 
 def write_atomically(path: Path, text: str) -> None:

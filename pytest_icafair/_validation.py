@@ -8,6 +8,10 @@ from numbers import Integral, Real
 from types import ModuleType
 
 
+class BadInput(ValueError):
+    """A user's mistake, shown as its message alone. Any other error keeps its traceback."""
+
+
 class MissingExtra(ImportError):
     """An optional dependency is needed and is not installed."""
 
@@ -30,26 +34,26 @@ def suggest(word: object, valid: Collection[str]) -> str:
 
 def one_of(name: str, value: object, valid: Collection[str]) -> str:
     if not isinstance(value, str) or value not in valid:
-        raise ValueError(f"{name} cannot be {value!r}. {suggest(value, valid)}")
+        raise BadInput(f"{name} cannot be {value!r}. {suggest(value, valid)}")
     return value
 
 
 def number(name: str, value: object, low: float = -math.inf, high: float = math.inf) -> float:
     if isinstance(value, bool) or not isinstance(value, Real):
-        raise ValueError(f"{name} must be a number, not {value!r}.")
+        raise BadInput(f"{name} must be a number, not {value!r}.")
     if value != value or value in (math.inf, -math.inf):
-        raise ValueError(f"{name} must be finite, not {value}.")
+        raise BadInput(f"{name} must be finite, not {value}.")
     if value < low:
-        raise ValueError(f"{name} must be at least {low:,.10g}, not {value}.")
+        raise BadInput(f"{name} must be at least {low:,.10g}, not {value}.")
     if not value <= high:
-        raise ValueError(f"{name} must be at most {high:,.10g}, not {value}.")
+        raise BadInput(f"{name} must be at most {high:,.10g}, not {value}.")
     return float(value)
 
 
 def whole_number(name: str, value: object, low: float = 1, high: float = math.inf) -> int:
     checked = number(name, value, low, high)
     if not checked.is_integer():
-        raise ValueError(f"{name} must be a whole number, not {value}.")
+        raise BadInput(f"{name} must be a whole number, not {value}.")
     return int(value) if isinstance(value, Integral) else int(checked)
 
 
@@ -57,5 +61,5 @@ def fraction_of_bound(value: object) -> float:
     fraction = number("fraction", value)
     if not 0 < fraction <= 1:
         hint = f" For {fraction:g}%, write {fraction / 100:g}." if 1 < fraction <= 100 else ""
-        raise ValueError(f"fraction must be above 0 and at most 1, not {value}.{hint}")
+        raise BadInput(f"fraction must be above 0 and at most 1, not {value}.{hint}")
     return fraction

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from typing import Any
 
 from .. import _journal
-from .._validation import fraction_of_bound, number
+from .._validation import BadInput, fraction_of_bound, number
 from ..mixtures.mixture import Mixture
 from ..scenario.demand import Demand
 from ..separators.separation import read_answer
@@ -42,7 +42,7 @@ def assert_mer(estimate: Any, mixture: Mixture, *, min_db: float) -> None:
 
 def sinr_demand(mixture: Mixture, fraction: float) -> Demand:
     if not require_mixture(mixture).noise_covariance.any():
-        raise ValueError(
+        raise BadInput(
             f"{'A coded' if mixture.kbps else 'A noise-free'} mixture has no SINR bound to take a "
             "fraction of. Use assert_mer(estimate, mixture, min_db=...) instead."
         )

@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any, TypeAlias
 
 from .._text import read_text, write_atomically
+from .._validation import BadInput
 
 Entry: TypeAlias = dict[str, Any]
 # By separator, then by scenario.
@@ -23,16 +24,16 @@ def read_baseline(path: Path, *, may_be_missing: bool = False) -> Entries:
     if not path.exists():
         if may_be_missing:
             return {}
-        raise ValueError(f"The baseline {path} does not exist. Make it with --icafair-update.")
+        raise BadInput(f"The baseline {path} does not exist. Make it with --icafair-update.")
     try:
         document = json.loads(read_text(path, MAX_BYTES))
     except (json.JSONDecodeError, RecursionError) as error:
         raise _damaged(path, f"it is not JSON ({error})") from None
-    except ValueError as error:
-        raise ValueError(f"The baseline {path} {error}") from None
+    except BadInput as error:
+        raise BadInput(f"The baseline {path} {error}") from None
     version = document.get("format") if isinstance(document, dict) else None
     if isinstance(version, int | float) and version > FORMAT:
-        raise ValueError(
+        raise BadInput(
             f"The baseline {path} has the newer format {version}, and this version reads "
             f"format {FORMAT}. Upgrade pytest-icafair."
         )
@@ -78,8 +79,8 @@ def _is_one_number_a_trial(values: Any) -> bool:
     )
 
 
-def _damaged(path: Path, cause: str) -> ValueError:
-    return ValueError(
+def _damaged(path: Path, cause: str) -> BadInput:
+    return BadInput(
         f"The baseline {path} is damaged: {cause}. Restore it, or delete it and run with "
         "--icafair-update."
     )

@@ -5,7 +5,7 @@ from collections.abc import Collection
 from typing import Any
 
 from .. import _journal
-from .._validation import MissingExtra, whole_number
+from .._validation import BadInput, MissingExtra, whole_number
 from ..mixtures.recordings import Audio, as_recordings
 from ..scenario.library import Choice, select
 from ..scenario.model import PASS_RATES
@@ -35,7 +35,7 @@ def check(
     """
     chosen, *others = select(scenario)
     if others:
-        raise ValueError(f"check takes one scenario, and {scenario!r} is {len(others) + 1}.")
+        raise BadInput(f"check takes one scenario, and {scenario!r} is {len(others) + 1}.")
     adapter = adapt(separator, sources)
     recordings = None if audio is None else as_recordings(audio)
     seed = whole_number("seed", seed, 0)

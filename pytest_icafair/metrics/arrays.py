@@ -5,7 +5,7 @@ from typing import Any, TypeAlias
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from .._validation import number
+from .._validation import BadInput, number
 
 Array: TypeAlias = NDArray[Any]
 
@@ -18,13 +18,13 @@ def as_array(name: str, value: ArrayLike, axes: str, *, finite: bool = True) -> 
     try:
         array = np.asarray(value)
     except ValueError:
-        raise ValueError(f"{name} must be an array of ({axes}), but its rows differ.") from None
+        raise BadInput(f"{name} must be an array of ({axes}), but its rows differ.") from None
     if array.dtype.kind not in "biufc":
-        raise ValueError(f"{name} must be numbers in an array of ({axes}), not {value!r:.60}.")
+        raise BadInput(f"{name} must be numbers in an array of ({axes}), not {value!r:.60}.")
     if array.ndim != axes.count(",") + 1 or array.size == 0:
-        raise ValueError(f"{name} must have the shape ({axes}), not {array.shape}.")
+        raise BadInput(f"{name} must have the shape ({axes}), not {array.shape}.")
     if finite and not np.isfinite(array).all():
-        raise ValueError(f"{name} holds NaN or infinity.")
+        raise BadInput(f"{name} holds NaN or infinity.")
     return array.astype(np.complex128 if array.dtype.kind == "c" else np.float64, copy=False)
 
 
@@ -38,15 +38,15 @@ def as_covariance(sigma: ArrayLike, n_channels: int, name: str = "sigma") -> Arr
         return number(name, np.asarray(sigma).item(), 0, 1e150) ** 2 * np.eye(n_channels)
     covariance = as_array(name, sigma, "channels, channels")
     if covariance.shape != (n_channels, n_channels):
-        raise ValueError(
+        raise BadInput(
             f"{name} must be {n_channels} × {n_channels}, one row for each channel, "
             f"not {covariance.shape}."
         )
     slack = 1e-6 * np.abs(covariance).max()
     if np.abs(covariance - covariance.T).max() > slack:
-        raise ValueError(f"{name} is not a covariance: it must be symmetric.")
+        raise BadInput(f"{name} is not a covariance: it must be symmetric.")
     if np.linalg.eigvalsh(covariance)[0] < -slack:
-        raise ValueError(f"{name} is not a covariance: it has a negative eigenvalue.")
+        raise BadInput(f"{name} is not a covariance: it has a negative eigenvalue.")
     return covariance
 
 

@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 from scipy.special import gammainc
 
-from .._validation import number, whole_number
+from .._validation import BadInput, number, whole_number
 from .arrays import Array, ratio
 from .bounds import sinr_bound
 
@@ -31,7 +31,7 @@ def attainable_sinr(
     bound = sinr_bound(A, sigma)
     each = [shapes] * len(bound) if isinstance(shapes, str | int | float) else list(shapes)
     if len(each) != len(bound):
-        raise ValueError(f"shapes must be one shape, or one for each of {len(bound)} sources.")
+        raise BadInput(f"shapes must be one shape, or one for each of {len(bound)} sources.")
     error = ratio(np.ones(len(bound)), bound)
     kappa = np.array([_fisher(shape, noise) for shape, noise in zip(each, error, strict=True)])
     leak = ratio(kappa[None, :], np.maximum(np.outer(kappa, kappa) - 1, 0))

@@ -3,6 +3,7 @@
 import numpy as np
 from numpy.typing import ArrayLike
 
+from .._validation import BadInput
 from .arrays import EPSILON, Array, as_covariance, as_mixing, nonzero, ratio
 
 
@@ -41,7 +42,7 @@ def sinr_bound_expansion(A: ArrayLike, sigma: ArrayLike) -> Array:
     mixing = as_mixing(A)
     covariance = as_covariance(sigma, len(mixing))
     if np.linalg.matrix_rank(mixing) < mixing.shape[1]:
-        raise ValueError("The expansion needs A to have independent columns. Use sinr_bound.")
+        raise BadInput("The expansion needs A to have independent columns. Use sinr_bound.")
     if not covariance.any():
         return np.full(mixing.shape[1], np.inf)
     inverse = np.linalg.pinv(_noise_whitener(mixing, covariance) @ mixing)

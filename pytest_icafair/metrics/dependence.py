@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.typing import ArrayLike
 
-from .._validation import whole_number
+from .._validation import BadInput, whole_number
 from .arrays import Array, as_array, block_covariances, nonzero, unit_rows
 
 
@@ -21,7 +21,7 @@ def gmi_by_bin(S: ArrayLike, frames: int = 8) -> Array:
     _, n_signals, length = spectra.shape
     frames = whole_number("frames", frames)
     if length // frames < n_signals:
-        raise ValueError(
+        raise BadInput(
             f"{n_signals} signals in {frames} frames need at least {n_signals * frames} samples, "
             f"not {length}. Signals are rows."
         )

@@ -3,6 +3,7 @@
 import numpy as np
 from numpy.typing import ArrayLike
 
+from .._validation import BadInput
 from .arrays import DB_LIMIT, Array, as_array, as_mixing, decibels, ratio, unit_rows
 from .matching import match, matched
 
@@ -23,7 +24,7 @@ def mer_by_bin_db(estimates: ArrayLike, A: ArrayLike) -> Array:
     mixing = as_mixing(A)
     stack = as_array("estimates", estimates, "bins, channels, outputs")
     if stack.shape[1] != len(mixing):
-        raise ValueError(
+        raise BadInput(
             f"The estimate must have a row for each of A's {len(mixing)} channels, "
             f"but its shape is {stack.shape[1:]}."
         )

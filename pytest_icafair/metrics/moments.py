@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from .._validation import BadInput
 from .arrays import Array, nonzero
 
 BLOCK_VALUES = 2**19
@@ -47,7 +48,7 @@ def centred(signals: Array, name: str = "The signals") -> Centred:
     ):
         unit = nonzero(np.maximum(signals.max(axis=1), -signals.min(axis=1)))
         if not np.isfinite(unit).all():
-            raise ValueError(f"{name} hold NaN or infinity.")
+            raise BadInput(f"{name} hold NaN or infinity.")
         signals = signals / unit[:, None]
         signals -= signals.mean(axis=1, keepdims=True)
         mean, power = _mean_and_power(signals)

@@ -3,6 +3,7 @@
 import numpy as np
 from numpy.typing import ArrayLike
 
+from .._validation import BadInput
 from .arrays import Array, as_array, as_covariance, as_mixing, ratio, unit_rows
 from .matching import MISSING, match_by_sinr, matched
 from .moments import Centred, centred, correlation
@@ -15,7 +16,7 @@ def sinr(W: ArrayLike, A: ArrayLike, sigma: ArrayLike) -> Array:
     mixing = as_mixing(A)
     unmixing = as_array("W", W, "outputs, channels")
     if unmixing.shape[1] != len(mixing):
-        raise ValueError(
+        raise BadInput(
             f"W must have a column for each of A's {len(mixing)} channels, "
             f"but its shape is {unmixing.shape}."
         )
@@ -76,9 +77,9 @@ def _signal_pair(estimates: ArrayLike, sources: ArrayLike) -> tuple[Centred, Cen
     outputs = as_array("estimates", estimates, "outputs, samples", finite=False)
     truth = as_array("sources", sources, "sources, samples", finite=False)
     if np.iscomplexobj(outputs) or np.iscomplexobj(truth):
-        raise ValueError("estimates and sources must be real signals, not complex.")
+        raise BadInput("estimates and sources must be real signals, not complex.")
     if outputs.shape[1] != truth.shape[1] or len(truth) > truth.shape[1]:
-        raise ValueError(
+        raise BadInput(
             f"estimates {outputs.shape} and sources {truth.shape} must both be "
             "(signals, samples), with the same number of samples."
         )

@@ -8,7 +8,7 @@ import numpy as np
 import soundfile
 from numpy.typing import ArrayLike
 
-from .._validation import import_extra, number, one_of, whole_number
+from .._validation import BadInput, import_extra, number, one_of, whole_number
 from ..metrics.arrays import Array, as_array
 
 CODECS = ("mp3", "opus")
@@ -45,12 +45,12 @@ def mp3_roundtrip(signals: ArrayLike, sample_rate: int, kbps: int, mode: str = "
 def roundtrip(signals: ArrayLike, sample_rate: int, kbps: float, mode: str, codec: str) -> Array:
     channels = as_array("signals", signals, "channels, samples", finite=False)
     if len(channels) > channels.shape[1] or np.iscomplexobj(channels):
-        raise ValueError(f"signals must be real, of (channels, samples), not {channels.shape}.")
+        raise BadInput(f"signals must be real, of (channels, samples), not {channels.shape}.")
     check_coding(codec, len(channels), sample_rate, kbps, mode)
     # LAME aborts the whole process on NaN, infinity or a huge amplitude.
     peak = np.maximum(channels.max(), -channels.min())
     if not np.isfinite(peak):
-        raise ValueError("signals hold NaN or infinity, which cannot be encoded.")
+        raise BadInput("signals hold NaN or infinity, which cannot be encoded.")
     if peak > 1:
         return np.asarray(
             roundtrip(channels / peak * PEAK, sample_rate, kbps, mode, codec) / PEAK * peak
@@ -71,23 +71,21 @@ def check_coding(codec: str, n_channels: int, sample_rate: int, kbps: float, mod
     one_of("mode", mode, MODES)
     rates = MP3_KBPS if one_of("codec", codec, CODECS) == "mp3" else _OPUS_RATES
     if whole_number("sample_rate", sample_rate) not in rates:
-        raise ValueError(
-            f"sample_rate must be one of {list(rates)} for {codec}, not {sample_rate}."
-        )
+        raise BadInput(f"sample_rate must be one of {list(rates)} for {codec}, not {sample_rate}.")
     if codec == "opus":
         if mode == "stereo":
-            raise ValueError("Opus has no forced stereo. Use mode='joint' or mode='dual'.")
+            raise BadInput("Opus has no forced stereo. Use mode='joint' or mode='dual'.")
         whole_number("The number of channels for Opus", n_channels, 1, 255)
         low, high = (limit * n_channels for limit in _OPUS_KBPS_PER_CHANNEL)
         number(f"kbps for {n_channels} channels of Opus", kbps, low, high)
         return
     if n_channels > 2 and mode != "dual":
-        raise ValueError(f"MP3 holds 2 channels at most. For {n_channels}, use mode='dual'.")
+        raise BadInput(f"MP3 holds 2 channels at most. For {n_channels}, use mode='dual'.")
     streams = n_channels if mode == "dual" else 1
     legal = [rate * streams for rate in MP3_KBPS[sample_rate]]
     if number("kbps", kbps) not in legal:
         shared = f", shared by {streams} channels" if streams > 1 else ""
-        raise ValueError(
+        raise BadInput(
             f"kbps cannot be {kbps:g} for MP3 at {sample_rate} Hz{shared}. The nearest legal rate "
             f"is {min(legal, key=lambda rate: abs(rate - kbps))}, of {legal}."
         )

@@ -9,7 +9,7 @@ from collections.abc import Collection
 
 import numpy as np
 
-from .._validation import one_of
+from .._validation import BadInput, one_of
 from ..metrics.arrays import Array
 from .matrices import haar
 from .mixture import Mixture, strided_copy
@@ -50,7 +50,7 @@ def check_conditions(names: Collection[str]) -> tuple[str, ...]:
     chosen = {one_of("awkward", name, CONDITIONS) for name in names}
     for group in (*GROUPS, (*UNITS, "int16")):
         if len(clash := [name for name in group if name in chosen]) > 1:
-            raise ValueError(f"awkward cannot hold both {clash[0]!r} and {clash[1]!r}.")
+            raise BadInput(f"awkward cannot hold both {clash[0]!r} and {clash[1]!r}.")
     return tuple(name for name in CONDITIONS if name in chosen)
 
 

@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.typing import ArrayLike
 
-from .._validation import number, one_of, whole_number
+from .._validation import BadInput, number, one_of, whole_number
 from ..metrics.arrays import Array, as_array, unit_rows
 from .mixture import Rng
 
@@ -64,7 +64,7 @@ def own_matrix(mixing: str | ArrayLike) -> Array | None:
         return None
     matrix = as_array("mixing", mixing, "channels, sources")
     if np.iscomplexobj(matrix) or len(matrix) < matrix.shape[1]:
-        raise ValueError(
+        raise BadInput(
             "mixing must be real, of shape (channels, sources), with at least as many channels "
             f"as sources, not {matrix.shape}."
         )
@@ -106,7 +106,7 @@ def _recipe(n_sources: int, limit: float, rng: np.random.Generator) -> Array:
         inverse = unit_rows(rng.standard_normal((n_sources, n_sources)))
         if np.linalg.cond(inverse) < limit:
             return np.linalg.inv(inverse)
-    raise ValueError(
+    raise BadInput(
         f"mixing='recipe' cannot draw {n_sources} sources with a condition number under "
         f"{limit:g}. Use mixing='fair', which builds its matrix directly."
     )

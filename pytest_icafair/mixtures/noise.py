@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.typing import ArrayLike
 
-from .._validation import number, one_of
+from .._validation import BadInput, number, one_of
 from ..metrics.arrays import Array, as_array, as_covariance
 from ..metrics.moments import sample_blocks
 from .matrices import haar
@@ -15,11 +15,11 @@ DEFAULT_SIGMA = 0.1
 def noise_level(sigma: float, snr_db: float | None) -> float:
     """σ, given as itself or as the sources' power over the noise's in dB."""
     if isinstance(sigma, list | np.ndarray):
-        raise ValueError("sigma must be one number. Give a covariance as noise=.")
+        raise BadInput("sigma must be one number. Give a covariance as noise=.")
     if snr_db is None:
         return number("sigma", sigma, 0, 1e6)
     if sigma != DEFAULT_SIGMA:
-        raise ValueError("Give sigma or snr_db, not both.")
+        raise BadInput("Give sigma or snr_db, not both.")
     return float(10 ** (-number("snr_db", snr_db, -120, 300) / 20))
 
 
@@ -30,7 +30,7 @@ def draw_noise_law(
     n_channels = len(mixing)
     if not isinstance(noise, str):
         if sigma != DEFAULT_SIGMA:
-            raise ValueError("A covariance sets the noise's level. Leave out sigma and snr_db.")
+            raise BadInput("A covariance sets the noise's level. Leave out sigma and snr_db.")
         return own_covariance(noise, n_channels)
     if one_of("noise", noise, NOISES) == "white":
         return sigma

@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike
 
-from .._validation import whole_number
+from .._validation import BadInput, whole_number
 from ..metrics.arrays import Array
 from .matrices import check_counts, own_matrix
 from .recordings import Audio, Recordings, as_recordings
@@ -52,7 +52,7 @@ def plan_sources(
     signals, matrix = own_sources(sources), own_matrix(mixing)
     if signals is not None:
         if audio is not None:
-            raise ValueError("Give audio or an array of sources, not both.")
+            raise BadInput("Give audio or an array of sources, not both.")
         n_samples = _agreed("n_samples", n_samples, "sources", signals.shape[1])
     if isinstance(sources, list | tuple | np.ndarray):
         n_sources = _agreed("n_sources", n_sources, "sources", len(sources))
@@ -61,12 +61,12 @@ def plan_sources(
         n_channels = _agreed("n_channels", n_channels, "mixing", len(matrix))
     n_channels, n_sources = check_counts(usual[0] if n_sources is None else n_sources, n_channels)
     if matrix is None and mixing == "symmetric" and n_channels != n_sources:
-        raise ValueError("mixing='symmetric' is square. For more channels use mixing='fair'.")
+        raise BadInput("mixing='symmetric' is square. For more channels use mixing='fair'.")
     n_samples = whole_number(
         "n_samples", usual[1] if n_samples is None else n_samples, n_channels + 1
     )
     if n_channels * n_samples > MAX_VALUES:
-        raise ValueError(
+        raise BadInput(
             f"{n_channels} channels × {n_samples:,} samples is over the limit of {MAX_VALUES:,} "
             "values. Lower n_samples."
         )
@@ -77,5 +77,5 @@ def plan_sources(
 
 def _agreed(size: str, asked: int | None, given: str, actual: int) -> int:
     if asked is not None and asked != actual:
-        raise ValueError(f"{size} is {asked}, but {given} has {actual}.")
+        raise BadInput(f"{size} is {asked}, but {given} has {actual}.")
     return actual

@@ -11,6 +11,7 @@ from typing import NamedTuple, TypeAlias
 import numpy as np
 import soundfile
 
+from .._validation import BadInput
 from ..metrics.arrays import Array
 from .sources import standardise
 
@@ -35,7 +36,7 @@ class Recordings:
     def __init__(self, audio: PathName | Sequence[PathName]) -> None:
         roots = [audio] if isinstance(audio, str | os.PathLike) else audio
         if not all(isinstance(root, str | os.PathLike) for root in roots):
-            raise ValueError("audio must be a folder or a list of files. Pass arrays as sources=.")
+            raise BadInput("audio must be a folder or a list of files. Pass arrays as sources=.")
         self._where = ", ".join(map(str, roots))
         self._files = [file for root in roots for file in _index(Path(root).expanduser())]
 
@@ -60,7 +61,7 @@ class Recordings:
         too_short = f"Too short for an excerpt of {seconds:.2f} s: {_some(short)}." if short else ""
         if len(usable) < n_sources:
             found = _some([str(file.path) for file in usable]) or "none"
-            raise ValueError(
+            raise BadInput(
                 f"{n_sources} sources need {n_sources} recordings, one file each, but "
                 f"{self._where} has {len(usable)} to use ({found}). {too_short}".strip()
             )
@@ -75,7 +76,7 @@ def as_recordings(audio: "PathName | Sequence[PathName] | Recordings") -> Record
 
 def _index(root: Path) -> Iterator[_File]:
     if not root.exists():
-        raise ValueError(f"There are no recordings at {root}: it does not exist.")
+        raise BadInput(f"There are no recordings at {root}: it does not exist.")
     # Sorted by text, so that a seed draws the same files on every system.
     for path in sorted(root.rglob("*"), key=Path.as_posix) if root.is_dir() else [root]:
         if not path.is_file() or any(part[0] == "." for part in path.relative_to(root).parts):
@@ -83,7 +84,7 @@ def _index(root: Path) -> Iterator[_File]:
         try:
             with _opened(path) as sound:
                 yield _File(path, sound.frames, sound.samplerate)
-        except ValueError:
+        except BadInput:
             if path == root or path.suffix.lower() in _AUDIO_SUFFIXES:
                 raise
 
@@ -95,7 +96,7 @@ def _opened(path: Path) -> Iterator[soundfile.SoundFile]:
             yield sound
     # soundfile raises TypeError for a file named .raw, which has no header.
     except (soundfile.SoundFileError, TypeError) as error:
-        raise ValueError(f"Cannot read {path} as audio ({error}) Mend it or remove it.") from None
+        raise BadInput(f"Cannot read {path} as audio ({error}) Mend it or remove it.") from None
 
 
 def _excerpt(file: _File, n_samples: int, sample_rate: int, rng: np.random.Generator) -> Array:
@@ -114,7 +115,7 @@ def _excerpt(file: _File, n_samples: int, sample_rate: int, rng: np.random.Gener
             if best_level[0] > _LOUD_ENOUGH or quiet_file:
                 break
     if not np.ptp(best):
-        raise ValueError(f"{file.path} is silent throughout. Remove it.")
+        raise BadInput(f"{file.path} is silent throughout. Remove it.")
     if file.sample_rate != sample_rate:
         from scipy.signal import resample_poly  # slow to import, and seldom needed
 
@@ -127,7 +128,7 @@ def _read(sound: soundfile.SoundFile, start: int, frames: int, path: Path) -> Ar
     sound.seek(start)
     channels: Array = sound.read(frames, always_2d=True, fill_value=0).T
     if not np.isfinite(channels).all():
-        raise ValueError(f"{path} holds NaN or infinity. Mend it or remove it.")
+        raise BadInput(f"{path} holds NaN or infinity. Mend it or remove it.")
     return np.array(channels[channels.std(axis=1).argmax()])
 
 

@@ -6,7 +6,7 @@ from typing import TypeAlias
 
 import numpy as np
 
-from .._validation import number, one_of
+from .._validation import BadInput, number, one_of
 from ..metrics.arrays import Array, as_array
 from ..metrics.attainable import Shape
 from . import synthesis
@@ -36,7 +36,7 @@ def source_names(choice: object, n_sources: int) -> tuple[SourceName, ...]:
         return tuple(KINDS[index % 2] for index in range(n_sources))
     each = list(choice) if isinstance(choice, list | tuple | np.ndarray) else [choice] * n_sources
     if len(each) != n_sources:
-        raise ValueError(f"sources lists {len(each)} sources, but n_sources is {n_sources}.")
+        raise BadInput(f"sources lists {len(each)} sources, but n_sources is {n_sources}.")
     return tuple(
         number("A shape in sources", name, 0.05, 1e6)
         if isinstance(name, Real)
@@ -66,7 +66,7 @@ def own_sources(choice: object) -> Array | None:
         return None
     signals = as_array("sources", choice, "sources, samples")
     if len(signals) >= signals.shape[1] or np.iscomplexobj(signals):
-        raise ValueError(f"sources must be real, of shape (sources, samples), not {signals.shape}.")
+        raise BadInput(f"sources must be real, of shape (sources, samples), not {signals.shape}.")
     return standardise(signals.copy())
 
 
@@ -100,7 +100,7 @@ def standardise(signals: Array) -> Array:
     for index, row in enumerate(signals):
         row -= row.mean()
         if row[0] == row[-1] and not np.ptp(row):
-            raise ValueError(f"Source {index} is constant, so there is nothing to separate.")
+            raise BadInput(f"Source {index} is constant, so there is nothing to separate.")
         row *= (len(row) / (row @ row)) ** 0.5
     return signals
 

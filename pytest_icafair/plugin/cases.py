@@ -10,7 +10,7 @@ from typing import Any, Protocol
 import pytest
 
 from .. import _journal
-from .._validation import MissingExtra
+from .._validation import BadInput, MissingExtra
 from ..gates.verdict import Verdict
 from ..separators.adapter import Adapter
 from ..separators.naming import separator_name
@@ -71,7 +71,7 @@ def run_case(case: Case, item: pytest.Item) -> None:
     try:
         with _journal.keeping(_journal.Journal(lambda: command, detailed=True)):
             verdict = case.judge(options)
-    except ValueError as error:
+    except BadInput as error:
         verdict.message = str(error)
     finally:
         _journal.record(dataclasses.replace(verdict, separator=case.separator))
@@ -91,7 +91,7 @@ def plain_failures() -> Iterator[None]:
         yield
     except MissingExtra as error:
         outcome = pytest.skip.Exception(str(error))
-    except ValueError as error:
+    except BadInput as error:
         outcome = pytest.fail.Exception(str(error), pytrace=False)
     if outcome is not None:
         raise outcome from None

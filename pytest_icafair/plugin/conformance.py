@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from .. import _journal
+from .._validation import BadInput
 from ..gates.baseline import compare_with_baseline
 from ..gates.baseline_file import TRIALS
 from ..gates.check import run_gate
@@ -59,8 +60,8 @@ class Conformance:
             try:
                 # Against every scenario there is, so that choosing fewer does not make it an error.
                 matches = matching(glob, [*library(), *own, *chosen])
-            except ValueError as error:
-                raise ValueError(f"xfail: {error}") from None
+            except BadInput as error:
+                raise BadInput(f"xfail: {error}") from None
             known |= {scenario.name: (glob, reason) for scenario in matches}
         return [
             Case(separator, each.name, partial(self._judge, separator, each, known.get(each.name)))

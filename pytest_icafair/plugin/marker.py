@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 import numpy as np
 import pytest
 
-from .._validation import suggest
+from .._validation import BadInput, suggest
 from ..mixtures.coded import mp3_mixture
 from ..mixtures.matrices import fair_mixing_matrix
 from ..mixtures.noise import DEFAULT_SIGMA, noise_level
@@ -84,18 +84,18 @@ def _marked(metafunc: pytest.Metafunc, used: dict[str, _Fixture]) -> dict[str, A
     for node, marker in test.iter_markers_with_node("icafair"):
         where = f"The icafair marker on {test.name}"
         if marker.args:
-            raise ValueError(f"{where} takes keywords only, as in icafair(sigma=[0.1, 0.3]).")
+            raise BadInput(f"{where} takes keywords only, as in icafair(sigma=[0.1, 0.3]).")
         for key, value in marker.kwargs.items():
             if key not in valid:
-                raise ValueError(f"{where} has the unknown key {key!r}. {suggest(key, valid)}")
+                raise BadInput(f"{where} has the unknown key {key!r}. {suggest(key, valid)}")
             if isinstance(value, list) and not value:
-                raise ValueError(f"{where} sweeps {key} over nothing, so nothing would be tested.")
+                raise BadInput(f"{where} sweeps {key} over nothing, so nothing would be tested.")
             if key in taken:
                 marked.setdefault(key, value)  # the nearest marker wins
             # A marker on a class or a module may be meant for its other tests.
             elif node is test:
                 owners = " or ".join(name for name, each in _FIXTURES.items() if key in each.keys)
-                raise ValueError(f"{where} sets {key}, but the test does not use {owners}.")
+                raise BadInput(f"{where} sets {key}, but the test does not use {owners}.")
     return marked
 
 

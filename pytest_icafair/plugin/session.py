@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Any
 
 import pytest
 
+from .._validation import BadInput
 from .options import Options
 
 if TYPE_CHECKING:
@@ -20,7 +21,7 @@ BASELINE: "pytest.StashKey[Entries]" = pytest.StashKey()
 def _as_usage_error() -> Iterator[None]:
     try:
         yield
-    except (ValueError, TypeError, ImportError) as error:
+    except (BadInput, TypeError, ImportError) as error:
         raise pytest.UsageError(str(error)) from None
 
 
@@ -58,7 +59,7 @@ class Session:
         options = self._options
         for path in options.reports:
             if options.baseline and path.resolve() == options.baseline.resolve():
-                raise ValueError(f"The report would overwrite the baseline {path}. Rename one.")
+                raise BadInput(f"The report would overwrite the baseline {path}. Rename one.")
             check_report_path(path)
         if options.baseline:
             if options.update:
@@ -98,7 +99,7 @@ class Session:
         for step in (self._finish_baseline, self._write_reports):
             try:
                 step()
-            except (ValueError, OSError) as error:
+            except (BadInput, OSError) as error:
                 self._errors.append(str(error))
         if self._errors and session.exitstatus == pytest.ExitCode.OK:
             session.exitstatus = pytest.ExitCode.TESTS_FAILED

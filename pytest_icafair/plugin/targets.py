@@ -10,6 +10,7 @@ from typing import Any
 
 import pytest
 
+from .._validation import BadInput
 from ..scenario.library import names_a_file
 from ..separators.adapter import adapt
 from ..separators.naming import separator_name
@@ -79,14 +80,14 @@ class _CaseItem(pytest.Item):
 def _load(target: str) -> Any:
     module, _, name = target.partition(":")
     if not (module and name) or module.endswith(".py"):
-        raise ValueError(
+        raise BadInput(
             f"--icafair={target} must be MODULE:NAME, as in sklearn.decomposition:FastICA or "
             "my_module:separate."
         )
     try:
         return pkgutil.resolve_name(target)
     except (Exception, SystemExit) as error:
-        raise ValueError(
+        raise BadInput(
             f"--icafair={target} cannot be imported: {type(error).__name__}: {error}. Check the "
             "spelling, and that the module is installed or in the current folder."
         ) from None

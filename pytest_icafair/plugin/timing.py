@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from .._validation import whole_number
+from .._validation import BadInput, whole_number
 from ..gates.assertions import assert_meets, mer_demand, require_mixture, sinr_demand
 from ..gates.score import Score
 from ..metrics.bounds import sinr_bound
@@ -50,12 +50,12 @@ def time_and_judge(
 
 def _demand(mixture: Mixture, fraction: float | None, min_db: float | None) -> Demand:
     if fraction is not None and min_db is not None:
-        raise ValueError("Give fraction or min_db, not both.")
+        raise BadInput("Give fraction or min_db, not both.")
     if fraction is not None:
         return sinr_demand(mixture, fraction)
     if min_db is not None:
         return mer_demand(min_db)
     if mixture.noise is None:
-        raise ValueError("A coded mixture needs a threshold: give min_db.")
+        raise BadInput("A coded mixture needs a threshold: give min_db.")
     bound = sinr_bound(mixture.ordinary.mixing, mixture.ordinary.noise_covariance)
     return calibrated_demand(mixture.source_names, bound.min(), mixture.sources.shape[1])

@@ -3,6 +3,7 @@
 import numpy as np
 from numpy.typing import ArrayLike
 
+from .._validation import BadInput
 from ..metrics.arrays import Array
 from ..metrics.moments import sample_blocks
 from ._pairs import disjoint_pairs
@@ -17,7 +18,7 @@ def jade(X: ArrayLike, *, n_sources: int | None = None) -> Array:
     """Separate by fourth-order cumulants. Returns the unmixing, (sources, channels)."""
     white, whitener = whiten(X, n_sources)
     if len(white) > _MAX_SOURCES:
-        raise ValueError(f"jade takes at most {_MAX_SOURCES} sources, not {len(white)}. Use efica.")
+        raise BadInput(f"jade takes at most {_MAX_SOURCES} sources, not {len(white)}. Use efica.")
     # Turns much smaller than the sampling error change nothing.
     least_angle = 0.01 / white.shape[1] ** 0.5
     return np.asarray(_diagonalise(_cumulant_matrices(white), least_angle) @ whitener)

@@ -5,7 +5,7 @@ IEEE Trans. Signal Processing, 2001.
 import numpy as np
 from numpy.typing import ArrayLike
 
-from .._validation import whole_number
+from .._validation import BadInput, whole_number
 from ..metrics.arrays import Array, adjoint, as_array, block_covariances, nonzero
 from ._pairs import disjoint_pairs
 from ._whitening import whiten
@@ -39,7 +39,7 @@ def pham_cardoso(
     # Fewer blocks than asked, if they would be too short to give a covariance of full rank.
     n_blocks = min(whole_number("n_blocks", n_blocks, 2), length // (2 * n_channels))
     if n_blocks < 2:
-        raise ValueError(f"{n_channels} channels need {4 * n_channels} samples, not {length}.")
+        raise BadInput(f"{n_channels} channels need {4 * n_channels} samples, not {length}.")
     covariances = block_covariances(signals, n_blocks)
     if np.ndim(X) == 3:
         kept = whole_number("n_sources", n_sources or n_channels, 1, n_channels)

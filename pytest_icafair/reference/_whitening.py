@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.typing import ArrayLike
 
-from .._validation import whole_number
+from .._validation import BadInput, whole_number
 from ..metrics.arrays import Array, as_array, nonzero
 from ..metrics.moments import centred, correlation
 
@@ -17,10 +17,10 @@ def whiten(X: ArrayLike, n_sources: int | None) -> tuple[Array, Array]:
     """
     signals = as_array("X", X, "channels, samples", finite=False)
     if len(signals) >= signals.shape[1] or np.iscomplexobj(signals):
-        raise ValueError(f"X must be real, of shape (channels, samples), not {signals.shape}.")
+        raise BadInput(f"X must be real, of shape (channels, samples), not {signals.shape}.")
     channels = centred(signals, "The channels of X")
     if not channels.std.any():
-        raise ValueError("X is constant, so there is nothing to separate.")
+        raise BadInput("X is constant, so there is nothing to separate.")
     coherence = correlation(channels, channels)
     variances, directions = np.linalg.eigh(coherence)
     rank = int(np.sum(variances > _RANK_TOLERANCE * len(variances) * variances[-1]))

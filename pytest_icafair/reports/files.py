@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from .._text import write_atomically
-from .._validation import import_extra
+from .._validation import BadInput, import_extra
 from .markdown import render_markdown
 from .results import Result
 
@@ -20,7 +20,7 @@ _PACKAGES = ("pytest-icafair", "pytest", "numpy", "scipy", "soundfile", "hypothe
 def check_report_path(path: Path) -> None:
     """Refuse now what would fail after the tests have run."""
     if path.suffix.lower() not in _SUFFIXES:
-        raise ValueError(f"The report {path} must end in one of: {', '.join(_SUFFIXES)}.")
+        raise BadInput(f"The report {path} must end in one of: {', '.join(_SUFFIXES)}.")
     if path.suffix.lower() == ".html":
         for module in ("jinja2", "matplotlib"):
             import_extra(module, "report", "An HTML report")
@@ -29,13 +29,13 @@ def check_report_path(path: Path) -> None:
 
 def check_writable(path: Path) -> None:
     if path.is_dir():
-        raise ValueError(f"Cannot write {path}: it is a folder.")
+        raise BadInput(f"Cannot write {path}: it is a folder.")
     try:
         folder = path.resolve().parent
         folder.mkdir(parents=True, exist_ok=True)
         tempfile.TemporaryFile(dir=folder).close()
     except OSError as error:
-        raise ValueError(f"Cannot write {path}: {error.strerror}.") from None
+        raise BadInput(f"Cannot write {path}: {error.strerror}.") from None
 
 
 def write_report(path: Path, results: Sequence[Result]) -> None:

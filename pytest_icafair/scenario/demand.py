@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from .._validation import BadInput
 from ..metrics.arrays import Array
 from ..mixtures.sources import SourceName, kinds_of, shape_of
 
@@ -57,13 +58,13 @@ def calibrated_demand(names: Sequence[SourceName], least_bound: float, n_samples
     """The formula's demand, if it tells separators from non-separators on this problem."""
     family = family_of(names)
     if family is None or len(names) < 2:
-        raise ValueError(
+        raise BadInput(
             "There is no calibrated demand for these sources. Give a fraction of the bound or "
             "a MER threshold."
         )
     error = 1 / least_bound + INTERFERENCE[family] * (len(names) - 1) / n_samples
     if SLACK / error < least_useful_sinr(len(names)):
-        raise ValueError(
+        raise BadInput(
             "The calibrated demand is so low here that a non-separator could meet it. Raise "
             "n_samples, lower sigma, or give a fraction of the bound or a MER threshold."
         )

@@ -8,7 +8,7 @@ from importlib.resources import files
 from pathlib import Path
 from typing import TypeAlias
 
-from .._validation import suggest
+from .._validation import BadInput, suggest
 from .files import read_scenarios
 from .model import Scenario
 
@@ -43,9 +43,9 @@ def select(
     for choice in [choices] if isinstance(choices, str | os.PathLike | Scenario) else choices:
         for scenario in _resolve(choice, folders, own):
             if chosen.setdefault(scenario.name, scenario) != scenario:
-                raise ValueError(f"Two scenarios have the name {scenario.name!r}. Rename one.")
+                raise BadInput(f"Two scenarios have the name {scenario.name!r}. Rename one.")
     if not chosen:
-        raise ValueError("scenarios is empty, so nothing would be judged.")
+        raise BadInput("scenarios is empty, so nothing would be judged.")
     return list(chosen.values())
 
 
@@ -54,7 +54,7 @@ def matching(glob: str, scenarios: Iterable[Scenario]) -> list[Scenario]:
     by_name = {scenario.name: scenario for scenario in scenarios}
     found = [each for name, each in by_name.items() if name == glob or fnmatchcase(name, glob)]
     if not found:
-        raise ValueError(f"No scenario matches {glob!r}. {suggest(glob, [*SETS, *by_name])}")
+        raise BadInput(f"No scenario matches {glob!r}. {suggest(glob, [*SETS, *by_name])}")
     return found
 
 
@@ -68,5 +68,5 @@ def _resolve(
         places = [folder / Path(name).expanduser() for folder in folders]
         return matching(glob or "*", read_scenarios(next(filter(Path.exists, places), places[0])))
     if not isinstance(choice, str):
-        raise ValueError(f"scenarios must be a set's name, a glob or a TOML file, not {choice!r}.")
+        raise BadInput(f"scenarios must be a set's name, a glob or a TOML file, not {choice!r}.")
     return library(choice) if choice in SETS else matching(choice, [*library(), *own])

@@ -11,7 +11,7 @@ from typing import Any
 
 import numpy as np
 
-from .._validation import fraction_of_bound, number, one_of, whole_number
+from .._validation import BadInput, fraction_of_bound, number, one_of, whole_number
 from ..metrics.bounds import sinr_bound
 from ..mixtures.coded import CODED_SIZE, check_coded
 from ..mixtures.conditions import check_conditions
@@ -89,7 +89,7 @@ class Scenario:
         for key in _NOISY_ONLY if self.kbps is not None else _CODED_ONLY:
             if getattr(self, key) is not None:
                 needs = "cannot go with" if self.kbps is not None else "needs"
-                raise ValueError(f"{key} {needs} kbps: a scenario is either noisy or coded.")
+                raise BadInput(f"{key} {needs} kbps: a scenario is either noisy or coded.")
         if self.sources == DECLARED:
             self.declaring(KINDS)
         else:
@@ -155,22 +155,22 @@ class Scenario:
 
     def _check_problem(self) -> None:
         if self.plan.own is not None:
-            raise ValueError("sources must be names or shapes. A scenario cannot hold signals.")
+            raise BadInput("sources must be names or shapes. A scenario cannot hold signals.")
         whole_number("n_sources", self.plan.n_sources, 2)
         if self.fraction is not None and self.min_mer_db is not None:
-            raise ValueError("fraction cannot go with min_mer_db. Keep one.")
+            raise BadInput("fraction cannot go with min_mer_db. Keep one.")
         if self.kbps is not None:
             codec, coded = self.codec or "mp3", self.coded or "mixture"
             channels, mode = self.plan.n_channels, self.mode or "joint"
             check_coded(codec, coded, channels, self.sample_rate, self.kbps, mode)
             if self.min_mer_db is None:
-                raise ValueError("min_mer_db is needed: a coded mixture has no SINR bound.")
+                raise BadInput("min_mer_db is needed: a coded mixture has no SINR bound.")
         if isinstance(self.noise, str):
             one_of("noise", self.noise, NOISES)
         elif self.noise is not None:
             own_covariance(self.noise, self.plan.n_channels)
         if self.noise_std == 0 and self.fraction is not None:
-            raise ValueError("fraction needs noise: with none there is no bound. Use min_mer_db.")
+            raise BadInput("fraction needs noise: with none there is no bound. Use min_mer_db.")
 
     def _least_bound(self) -> float:
         """The weakest source's bound, or a little less, before any matrix is drawn."""
@@ -203,13 +203,13 @@ def _frozen(value: Any) -> Any:
 def _checked(key: str, value: Any) -> Any:
     """What can be checked of one key without the others."""
     if isinstance(value, tuple) and key not in _MAY_BE_LISTS:
-        raise ValueError(f"{key} takes one value. To try several, use sweep.{key} = {list(value)}.")
+        raise BadInput(f"{key} takes one value. To try several, use sweep.{key} = {list(value)}.")
     if key == "name" and not (isinstance(value, str) and re.fullmatch(_ONE_LINE, value)):
-        raise ValueError(f"name must be one line of text, not {value!r}.")
+        raise BadInput(f"name must be one line of text, not {value!r}.")
     if key == "kind":
         one_of(key, value, PASS_RATES)
     if key == "repeat" and not isinstance(value, bool):
-        raise ValueError(f"repeat must be true or false, not {value!r}.")
+        raise BadInput(f"repeat must be true or false, not {value!r}.")
     if key == "awkward":
         return check_conditions(value if isinstance(value, tuple) else [value])
     if value is None:

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from .._validation import one_of
+from .._validation import BadInput, one_of
 from ..metrics.arrays import Array
 from ..mixtures.sources import KINDS
 from .separation import Separation
@@ -58,7 +58,7 @@ def check_kinds(sources: Collection[str]) -> tuple[str, ...]:
     names = [sources] if isinstance(sources, str) else sources
     declared = {one_of("sources", name, KINDS) for name in names}
     if not declared:
-        raise ValueError(f"sources is empty. Declare at least one of: {', '.join(KINDS)}.")
+        raise BadInput(f"sources is empty. Declare at least one of: {', '.join(KINDS)}.")
     return tuple(kind for kind in KINDS if kind in declared)
 
 

@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike
 
+from .._validation import BadInput
 from ..metrics.arrays import Array
 
 _WHAT_TO_RETURN = (
@@ -28,7 +29,7 @@ class Separation:
     sources: ArrayLike | None = None
 
 
-class BadAnswer(ValueError):
+class BadAnswer(BadInput):
     """An answer that cannot be scored."""
 
 

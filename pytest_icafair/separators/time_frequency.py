@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from .._validation import whole_number
+from .._validation import BadInput, whole_number
 from ..metrics.arrays import Array, as_array
 from .adapter import open_keywords
 from .separation import BadAnswer, Separation
@@ -25,7 +25,7 @@ def time_frequency(
     """
     order = axes.replace(",", " ").split()
     if sorted(order) != list(_AXES):
-        raise ValueError(f"axes must be {', '.join(_AXES)}, in any order, not {axes!r}.")
+        raise BadInput(f"axes must be {', '.join(_AXES)}, in any order, not {axes!r}.")
     window = _checked_window(window)
 
     def separate(X: Array, **keywords: int) -> Separation:
@@ -57,7 +57,7 @@ def stft(signals: Array, window: int = 1024) -> Array:
 
     channels, window = as_array("signals", signals, "channels, samples"), _checked_window(window)
     if channels.shape[1] < window:
-        raise ValueError(f"A window of {window} is longer than {channels.shape[1]} samples.")
+        raise BadInput(f"A window of {window} is longer than {channels.shape[1]} samples.")
     transform = ShortTimeFFT.from_window("hann", 1, window, window // 2)
     return np.asarray(transform.stft(channels)).swapaxes(0, 1)
 
@@ -66,5 +66,5 @@ def _checked_window(window: int) -> int:
     """As a Python int, the only kind that older scipy takes."""
     size = whole_number("window", window, 4)
     if size % 2:
-        raise ValueError(f"window must be even, not {window}.")
+        raise BadInput(f"window must be even, not {window}.")
     return size

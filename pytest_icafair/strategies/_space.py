@@ -8,7 +8,7 @@ import math
 from collections.abc import Collection
 from typing import Any
 
-from .._validation import one_of
+from .._validation import BadInput, one_of
 from ..mixtures.conditions import CONDITIONS, EXTRA_CHANNEL, GROUPS, TAIL_CHANGING, UNITS
 from ..mixtures.matrices import DEFAULT_CONDITION
 from ..mixtures.noisy import usual_level_db
@@ -68,13 +68,13 @@ class Space:
             n for n, some in self._families.items() if some for _ in range(1 + (n <= 8))
         ]
         if not self._counts:
-            raise ValueError(
+            raise BadInput(
                 "No problem within these bounds can tell a separator from a non-separator. Allow "
                 "more samples, fewer sources or a lower sigma."
             )
         hears_speech = {"super-gaussian", "non-stationary"} & set(kinds)
         if mp3 and (fewest > 2 or self._longest < _CODED_SAMPLES or not hears_speech):
-            raise ValueError(
+            raise BadInput(
                 f"mp3=True needs 2 sources, {_CODED_SAMPLES:,} samples, and super-gaussian or "
                 "non-stationary in sources."
             )
