@@ -3,15 +3,14 @@
 from collections.abc import Callable
 from typing import Any
 
-from .. import _journal
+from .. import _recorder
 from .._validation import BadInput, fraction_of_bound, number
 from ..mixtures.mixture import Mixture
-from ..scenario.demand import Demand
+from ..scoring.demand import Demand
+from ..scoring.explanation import explain
+from ..scoring.score import Score, all_passed
+from ..scoring.scorers import score_parts
 from ..separators.separation import read_answer
-from .explanation import compose, explain
-from .figures import add_score
-from .score import Score, all_passed
-from .scoring import score_parts
 from .verdict import Verdict
 
 __tracebackhide__ = True
@@ -24,18 +23,53 @@ class Shortfall(AssertionError):
 
 
 def assert_sinr(estimate: Any, mixture: Mixture, *, fraction: float) -> None:
-    """Require every source to reach ``fraction`` of its SINR bound. 0.5 is 3 dB short of it.
+    """Require every source to reach a fraction of its SINR bound, on one draw.
 
-    ``estimate`` is an unmixing matrix, separated signals or a ``Separation``.
+    Parameters
+    ----------
+    estimate : array or Separation
+        An unmixing (outputs, channels), separated signals (outputs, samples), or several parts.
+    mixture : Mixture
+        What was separated. It needs noise, or there is no bound.
+    fraction : float
+        A linear ratio: 0.5 is 3 dB short of the bound.
+
+    Raises
+    ------
+    Shortfall
+        If a source falls short. An answer that cannot be scored is a ``ValueError``.
+
+    Examples
+    --------
+    >>> from pytest_icafair import noisy_mixture, reference
+    >>> mixture = noisy_mixture(sigma=0.1, rng=0)
+    >>> assert_sinr(reference.efica(mixture.X), mixture, fraction=0.5)
     """
     assert_meets(estimate, mixture, sinr_demand(mixture, fraction))
 
 
 def assert_mer(estimate: Any, mixture: Mixture, *, min_db: float) -> None:
-    """Require every column of the mixing matrix to be estimated with a MER of ``min_db``.
+    """Require every column of the mixing matrix to be estimated well, on one draw.
 
-    ``estimate`` is an unmixing matrix, separated signals or a ``Separation``. Give a mixing
-    matrix as ``Separation(mixing=...)``.
+    Parameters
+    ----------
+    estimate : array or Separation
+        As for ``assert_sinr``. Give a mixing matrix as ``Separation(mixing=...)``.
+    mixture : Mixture
+        What was separated.
+    min_db : float
+        The least MER: an estimated column's part along the true one, over its orthogonal part.
+
+    Raises
+    ------
+    Shortfall
+        If a column falls short. An answer that cannot be scored is a ``ValueError``.
+
+    Examples
+    --------
+    >>> from pytest_icafair import mp3_mixture, reference
+    >>> mixture = mp3_mixture(kbps=64, rng=0)
+    >>> assert_mer(reference.efica(mixture.X), mixture, min_db=22)
     """
     assert_meets(estimate, mixture, mer_demand(min_db))
 
@@ -72,16 +106,12 @@ def assert_meets(
     levels = {"sigma": mixture.sigma, "kbps": mixture.kbps}
     verdict.parameters = {key: level for key, level in levels.items() if level}
     verdict.parameters["shape"] = [*mixture.mixing.shape, mixture.sources.shape[1]]
-    add_score(verdict, scores[0], mixture, limits=_journal.wants_details())
-    _journal.record(verdict)
-    if all_passed(scores):
-        return
-    text, verdict.diagnosis, verdict.gain = explain(parts, scores, mixture, demand)
-    seed = "Drawn from your own generator." if mixture.seed is None else f"Seed {mixture.seed}."
-    if command := _journal.rerun_command():
-        seed += f" Rerun: {command}"
-    elif mixture.seed is not None:
-        seed += f" Pass rng={mixture.seed} to draw this mixture again."
-    verdict.outcome, verdict.misses = "failed", 1
-    verdict.message = compose(text, diagnosis=verdict.diagnosis, last_line=seed)
-    raise Shortfall(verdict.message)
+    test = _recorder.current()
+    verdict.add_score(scores[0], mixture, levels=bool(test and test.detailed))
+    if test:
+        test.verdicts.append(verdict)
+    if not all_passed(scores):
+        verdict.misses = 1
+        verdict.fail(explain(parts, scores, mixture, demand))
+        verdict.end_with(test.rerun() if test else "draw the mixture with the same rng=")
+        raise Shortfall(verdict.message)

@@ -1,31 +1,65 @@
 """A verdict as plain data, fit to ride on a test report and to be written as JSON."""
 
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, Literal
+
+import numpy as np
+
+from ..contracts.trial import Usage
+from ..metrics.arrays import decibels
+from ..mixtures.mixture import Mixture
+from ..scoring.explanation import Explanation
+from ..scoring.limits import attainable, do_nothing_mer_db
+from ..scoring.score import Score
+
+_FINGERPRINT_SAMPLES = 512
 
 
 @dataclass(repr=False)
 class Verdict:
-    """True if it passed. ``trials`` counts the separator's calls. dB are the worst source's."""
+    """What came of one scenario. It is true if it passed. Figures in dB are the worst source's.
+
+    Attributes
+    ----------
+    scenario, kind, parameters, seed, encoder
+        What was run: the scenario's name and kind, and what decides its draws.
+    separator : str or None
+        Its name, in a suite's tests.
+    record : {"scenario", "fuzz", "assertion"}
+        What reached the verdict.
+    outcome : {"passed", "failed", "skipped", "xfailed"}
+        The last only in reports.
+    message, diagnosis, gain
+        Why it did not pass, what that points to, and |WA| on the draw described.
+    trials, misses : int
+        Calls of the separator, and draws that fell short.
+    gate_failed : bool
+        Whether the gate itself failed it, and not a baseline or a stale xfail entry.
+    metric, scores_db, fingerprints
+        Each draw's score, and a number that tells the draw from others.
+    required_db, bound_db, attainable_db, do_nothing_db : float or None
+        Levels on the first draw.
+    seconds_per_fit, warnings
+        The separator's mean time, and what it warned of.
+    baseline_change_db, improved
+        The median change from the baseline, and whether it is a clear gain.
+    """
 
     scenario: str
-    outcome: str = "passed"
+    outcome: Literal["passed", "failed", "skipped", "xfailed"] = "passed"
     message: str = ""
     trials: int = 0
     misses: int = 0
-    # Not set by a stale xfail entry or a loss against the baseline.
     gate_failed: bool = False
-    # Set for suite tests, by the plugin.
     separator: str | None = None
     kind: str = "assertion"
+    record: Literal["scenario", "fuzz", "assertion"] = "assertion"
     seed: int | None = None
     parameters: dict[str, Any] = field(default_factory=dict)
     encoder: str | None = None
     metric: str | None = None
-    # One of each for every trial that was scored. A fingerprint tells one draw from another.
     scores_db: list[float] = field(default_factory=list)
     fingerprints: list[float] = field(default_factory=list)
-    # These four describe the first draw.
     required_db: float | None = None
     bound_db: float | None = None
     attainable_db: float | None = None
@@ -33,7 +67,6 @@ class Verdict:
     seconds_per_fit: float | None = None
     warnings: list[str] = field(default_factory=list)
     diagnosis: list[str] = field(default_factory=list)
-    # |WA| of the draw that the message describes.
     gain: list[list[float]] | None = None
     baseline_change_db: float | None = None
     improved: bool = False
@@ -48,3 +81,48 @@ class Verdict:
     def __repr__(self) -> str:
         reason = f": {self.message}" if self.message else ""
         return f"<{self.scenario} {self.outcome} after {self.trials} trials{reason}>"
+
+    def add_score(self, score: Score, mixture: Mixture, *, levels: bool) -> None:
+        """``levels`` adds the attainable level or the do-nothing floor, which cost about a fit."""
+        if not self.scores_db:
+            self.metric, self.encoder = score.metric, mixture.encoder
+            self.required_db = _rounded(score.required_db.min())
+            if score.bound_db is not None:
+                self.bound_db = _rounded(score.bound_db.min())
+            if levels and score.metric == "SINR" and (estimate := attainable(mixture)) is not None:
+                self.attainable_db = _rounded(decibels(estimate.min()))
+            if levels and score.metric == "MER":
+                self.do_nothing_db = _rounded(do_nothing_mer_db(mixture))
+        self.scores_db.append(_rounded(score.achieved_db.min()))
+        self.fingerprints.append(_fingerprint(mixture))
+
+    def add_usage(self, usage: Usage) -> None:
+        self.trials, self.warnings = len(usage.seconds), sorted(usage.warnings)
+        if usage.seconds:
+            self.seconds_per_fit = round(sum(usage.seconds) / len(usage.seconds), 6)
+
+    def fail(self, explanation: Explanation, before: str = "", after: str = "") -> None:
+        text, self.diagnosis, self.gain = explanation
+        findings = "\n".join(f"Diagnosis: {finding}" for finding in self.diagnosis)
+        self.outcome = "failed"
+        self.message = "\n\n".join(filter(None, [before + text, after, findings]))
+
+    def end_with(self, rerun: str) -> None:
+        """Close a failure's message with how to see it again."""
+        if self.outcome in ("failed", "xfailed"):
+            seed = "Drawn from your own generator" if self.seed is None else f"Seed {self.seed}"
+            self.message += f"\n\n{seed}. Rerun: {rerun}"
+
+
+def _fingerprint(mixture: Mixture) -> float:
+    """A number of about unit size that moves with the draw but, unlike a hash, not rounding."""
+    # An encoder can magnify rounding, so take what went into it. Its version is stored apart.
+    signals = mixture.sources if mixture.encoder else mixture.observed
+    values = signals[:, :: signals.shape[1] // _FINGERPRINT_SAMPLES + 1].astype(float)
+    values -= values.mean(axis=1, keepdims=True)
+    pattern = np.cos(np.arange(values.size) ** 2 % 1009)
+    return round(float(values.ravel() @ pattern / (np.linalg.norm(values) or 1)), 5)
+
+
+def _rounded(value_db: object) -> float:
+    return round(float(np.asarray(value_db)), 3)

@@ -1,7 +1,7 @@
 """Awkward conditions: the forms in which real data reach a separator.
 
 None makes the problem harder in principle. Most are a one-to-one linear map of the channels,
-so an answer is scored on the ordinary problem behind it.
+so an answer is scored on the underlying problem.
 """
 
 import dataclasses
@@ -12,7 +12,7 @@ import numpy as np
 from .._validation import BadInput, one_of
 from ..metrics.arrays import Array
 from .matrices import haar
-from .mixture import Mixture, strided_copy
+from .mixture import Awkward, Mixture, strided_copy
 
 UNITS = {"tiny-units": 1e-13, "small-units": 1e-6, "large-units": 1e6}
 EXTRA_CHANNEL = (
@@ -54,16 +54,16 @@ def check_conditions(names: Collection[str]) -> tuple[str, ...]:
     return tuple(name for name in CONDITIONS if name in chosen)
 
 
-def make_awkward(plain: Mixture, names: Collection[str], rng: np.random.Generator) -> Mixture:
+def make_awkward(mixture: Mixture, names: Collection[str], rng: np.random.Generator) -> Mixture:
     """The same draw, under the conditions named."""
-    X, sources = plain.X, plain.sources.copy()
+    X, sources = mixture.X, mixture.sources.copy()
     n_channels, n_samples = X.shape
     if "outlier" in names:
         # A spike in one source, so that the model still holds for methods that are not robust.
         source, sample = rng.integers(len(sources)), rng.integers(n_samples)
         spike = _OUTLIER_SIZE * n_samples**0.5 * sources[source].std()
         sources[source, sample] += spike
-        X[:, sample] += spike * plain.mixing[:, source]
+        X[:, sample] += spike * mixture.mixing[:, source]
     if "silence" in names:
         for start in (0, rng.integers(n_samples // 4, 3 * n_samples // 4)):
             X[:, start : start + n_samples // 16] = sources[:, start : start + n_samples // 16] = 0
@@ -71,7 +71,7 @@ def make_awkward(plain: Mixture, names: Collection[str], rng: np.random.Generato
         # One source starts as another stops, so neither end of the record will do alone.
         change = 11 * n_samples // 20
         for gapped, gap in ((0, slice(change)), (-1, slice(change, None))):
-            X[:, gap] -= np.outer(plain.mixing[:, gapped], sources[gapped, gap])
+            X[:, gap] -= np.outer(mixture.mixing[:, gapped], sources[gapped, gap])
             sources[gapped, gap] = 0
 
     transform = np.eye(n_channels)
@@ -98,13 +98,13 @@ def make_awkward(plain: Mixture, names: Collection[str], rng: np.random.Generato
     if "strided" in names:
         X = strided_copy(X)
     return dataclasses.replace(
-        plain,
+        mixture,
         observed=X,
         sources=sources,
-        mixing=transform @ plain.mixing,
-        noise=None if plain.noise is None else transform @ plain.noise_covariance @ transform.T,
-        description=f"{plain.description}, then {' + '.join(names)}",
-        plain=(plain, transform),
+        mixing=transform @ mixture.mixing,
+        noise=None if mixture.noise is None else transform @ mixture.noise_covariance @ transform.T,
+        description=f"{mixture.description}, then {' + '.join(names)}",
+        awkward=Awkward(mixture, transform),
     )
 
 

@@ -1,5 +1,7 @@
 """Mixing matrices."""
 
+from typing import Literal, TypeAlias, get_args
+
 import numpy as np
 from numpy.typing import ArrayLike
 
@@ -7,7 +9,8 @@ from .._validation import BadInput, number, one_of, whole_number
 from ..metrics.arrays import Array, as_array, unit_rows
 from .mixture import Rng
 
-CONSTRUCTIONS = ("fair", "recipe", "symmetric")
+Construction: TypeAlias = Literal["fair", "recipe", "symmetric"]
+
 MAX_CHANNELS = 1024
 MAX_CONDITION = 1e6
 DEFAULT_CONDITION = 5.0
@@ -24,9 +27,29 @@ def fair_mixing_matrix(
     condition: float = DEFAULT_CONDITION,
     rng: Rng = None,
 ) -> Array:
-    """A random (channels, sources) matrix under which all sources have one bound at every σ.
+    """A random matrix under which all sources have one SINR bound at every noise level.
 
-    Its pseudo-inverse has rows of norm 1, and its condition number is exactly ``condition``.
+    Parameters
+    ----------
+    n_sources : int
+        Up to 1,024.
+    n_channels : int, optional
+        At least ``n_sources``, which is the default.
+    condition : float
+        The exact condition number.
+    rng : int or numpy.random.Generator, optional
+        Whatever ``numpy.random.default_rng`` takes.
+
+    Returns
+    -------
+    ndarray of shape (channels, sources)
+        Its pseudo-inverse has rows of norm 1.
+
+    Examples
+    --------
+    >>> from pytest_icafair import metrics
+    >>> metrics.sinr_bound(fair_mixing_matrix(3, rng=0), 0.1).round().tolist()
+    [101.0, 101.0, 101.0]
     """
     n_channels, n_sources = check_counts(n_sources, n_channels)
     condition = number("condition", condition, 1, MAX_CONDITION)
@@ -60,7 +83,7 @@ def check_counts(n_sources: object, n_channels: object) -> tuple[int, int]:
 def own_matrix(mixing: str | ArrayLike) -> Array | None:
     """A copy of the user's own matrix, or None if ``mixing`` names a construction."""
     if isinstance(mixing, str):
-        one_of("mixing", mixing, CONSTRUCTIONS)
+        one_of("mixing", mixing, get_args(Construction))
         return None
     matrix = as_array("mixing", mixing, "channels, sources")
     if np.iscomplexobj(matrix) or len(matrix) < matrix.shape[1]:

@@ -1,24 +1,25 @@
 """Additive Gaussian noise."""
 
+from typing import Literal, TypeAlias
+
 import numpy as np
 from numpy.typing import ArrayLike
 
-from .._validation import BadInput, number, one_of
+from .._validation import BadInput, number
 from ..metrics.arrays import Array, as_array, as_covariance
 from ..metrics.moments import sample_blocks
 from .matrices import haar
 
-NOISES = ("white", "correlated", "source")
-DEFAULT_SIGMA = 0.1
+NoiseName: TypeAlias = Literal["white", "correlated", "source"]
 
 
-def noise_level(sigma: float, snr_db: float | None) -> float:
-    """σ, given as itself or as the sources' power over the noise's in dB."""
+def noise_level(sigma: float | None = None, snr_db: float | None = None) -> float:
+    """σ, given as itself or as the sources' power over the noise's in dB. It is 0.1 by default."""
     if isinstance(sigma, list | np.ndarray):
         raise BadInput("sigma must be one number. Give a covariance as noise=.")
     if snr_db is None:
-        return number("sigma", sigma, 0, 1e6)
-    if sigma != DEFAULT_SIGMA:
+        return 0.1 if sigma is None else number("sigma", sigma, 0, 1e6)
+    if sigma is not None:
         raise BadInput("Give sigma or snr_db, not both.")
     return float(10 ** (-number("snr_db", snr_db, -120, 300) / 20))
 
@@ -29,10 +30,8 @@ def draw_noise_law(
     """σ if the noise is white, and its covariance otherwise."""
     n_channels = len(mixing)
     if not isinstance(noise, str):
-        if sigma != DEFAULT_SIGMA:
-            raise BadInput("A covariance sets the noise's level. Leave out sigma and snr_db.")
         return own_covariance(noise, n_channels)
-    if one_of("noise", noise, NOISES) == "white":
+    if noise == "white":
         return sigma
     if noise == "source":
         return np.asarray(sigma**2 * mixing @ mixing.T)

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from numbers import Real
-from typing import TypeAlias
+from typing import Literal, TypeAlias, get_args
 
 import numpy as np
 
@@ -16,7 +16,8 @@ SourceName: TypeAlias = str | float
 SourceChoice: TypeAlias = SourceName | Sequence[SourceName] | Array
 
 # What a separator can declare that it separates.
-KINDS = ("super-gaussian", "sub-gaussian", "non-stationary", "coloured")
+SourceKind: TypeAlias = Literal["super-gaussian", "sub-gaussian", "non-stationary", "coloured"]
+KINDS: tuple[str, ...] = get_args(SourceKind)
 AUDIO = {"speech": synthesis.speech, "music": synthesis.music}
 SAMPLE_RATE = 22050
 _SHAPES: dict[str, Shape] = {

@@ -6,19 +6,17 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from .. import _journal
 from .._validation import BadInput
 from ..gates.baseline import compare_with_baseline
 from ..gates.baseline_file import TRIALS
-from ..gates.check import run_gate
-from ..gates.trials import Trials
+from ..gates.gate import Gate
 from ..gates.verdict import Verdict
+from ..mixtures.sources import SourceKind
 from ..scenario.library import Choice, library, matching, select
 from ..scenario.model import Scenario
-from ..separators.adapter import Adapter, adapt
-from .cases import Case, as_test
+from ..separators import adapt
+from .cases import Case, Running, Suite
 from .options import Options
-from .session import BASELINE
 
 __tracebackhide__ = True
 
@@ -27,30 +25,48 @@ def conformance(
     separator: Any,
     *,
     scenarios: Choice | Iterable[Choice] = "standard",
-    sources: Collection[str] | None = None,
+    sources: Collection[SourceKind] | None = None,
     xfail: Mapping[str, str] | None = None,
 ) -> Callable[..., None]:
-    """One test for each scenario. Assign the result to a name that starts with ``test``.
+    """Make one test for each scenario.
 
-    ``scenarios`` is "quick", "standard", "full", a glob of names, a TOML file, a ``Scenario``, or
-    a list of those. ``sources`` declares what the method can separate (by default super- and
-    sub-Gaussian sources). ``xfail`` maps globs of known failures to their reasons.
+    Parameters
+    ----------
+    separator : function or estimator
+        A function that takes ``X`` of shape (channels, samples) and returns the unmixing, the
+        sources or a ``Separation``; or a scikit-learn style estimator, or its class.
+    scenarios : str, path, Scenario, or a list of those
+        "quick", "standard", "full", a glob of names, a TOML file, or ``FILE.toml::GLOB``.
+    sources : list of str, optional
+        What the method can separate, of "super-gaussian", "sub-gaussian", "non-stationary" and
+        "coloured". The default is the first two.
+    xfail : dict, optional
+        Globs of the tests that are known to fail, each with its reason.
+
+    Returns
+    -------
+    function
+        Assign it to a name that pytest collects, at the top of a test file or in a test class.
+
+    Examples
+    --------
+    >>> from pytest_icafair import reference
+    >>> test_jade = conformance(reference.jade)  # doctest: +SKIP
     """
     xfail = xfail or {}
     if not isinstance(xfail, Mapping) or not all(
         isinstance(text, str) and text.strip() for entry in xfail.items() for text in entry
     ):
         raise TypeError('xfail must give each glob a reason, as in {"*int16*": "floats only"}.')
-    return as_test(Conformance(adapt(separator, sources), scenarios, xfail))
+    return Conformance(adapt(separator, sources), scenarios, xfail).as_test()
 
 
-@dataclass(frozen=True)
-class Conformance:
-    adapter: Adapter
+@dataclass
+class Conformance(Suite):
     scenarios: Choice | Iterable[Choice] = "standard"
     xfail: Mapping[str, str] = field(default_factory=dict)
 
-    def cases(self, separator: str, options: Options, folders: Sequence[Path]) -> list[Case]:
+    def cases(self, name: str, options: Options, folders: Sequence[Path]) -> list[Case]:
         asked = options.default_scenarios if self.scenarios == "standard" else self.scenarios
         chosen = own = select(asked, folders)
         if options.scenarios:
@@ -64,18 +80,16 @@ class Conformance:
                 raise BadInput(f"xfail: {error}") from None
             known |= {scenario.name: (glob, reason) for scenario in matches}
         return [
-            Case(separator, each.name, partial(self._judge, separator, each, known.get(each.name)))
-            for each in chosen
+            Case(name, each.name, partial(self._judge, each, known.get(each.name)), file)
+            for each, file in chosen.items()
         ]
 
-    def _judge(
-        self, separator: str, scenario: Scenario, known: tuple[str, str] | None, options: Options
-    ) -> Verdict:
-        scenario = scenario.declaring(self.adapter.kinds)
-        trials = Trials(self.adapter, scenario, options.seed, options.recordings)
+    def _judge(self, scenario: Scenario, known: tuple[str, str] | None, test: Running) -> Verdict:
+        options = test.options
+        gate = Gate(self.separator, scenario, options.seed, options.recordings)
         with_baseline = options.baseline is not None and known is None
-        verdict = run_gate(trials, least_scores=TRIALS if with_baseline else 0)
-        verdict.separator, complaint = separator, None
+        verdict = gate.run(least_scores=TRIALS if with_baseline else 0)
+        verdict.separator, complaint = test.case.separator, None
         if known and verdict.outcome == "failed":
             verdict.outcome, verdict.message = "xfailed", f"{known[1]}\n{verdict.message}"
         elif known and verdict.passed and not verdict.misses:
@@ -84,10 +98,8 @@ class Conformance:
                 "with no missed trial. Remove the entry, or narrow it."
             )
         elif with_baseline and verdict.passed and not options.update:
-            complaint = compare_with_baseline(verdict, options.config.stash[BASELINE])
+            complaint = compare_with_baseline(verdict, options.stored)
         if complaint:
-            verdict.outcome = "failed"
-            verdict.message = (
-                f"{complaint}\n\nSeed {options.seed}. Rerun: {_journal.rerun_command()}"
-            )
+            verdict.outcome, verdict.message = "failed", complaint
+        verdict.end_with(test.rerun())
         return verdict

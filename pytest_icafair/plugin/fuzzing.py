@@ -1,84 +1,83 @@
 """The one-line fuzz test."""
 
-import shlex
 from collections.abc import Callable, Collection, Sequence
-from dataclasses import dataclass
-from functools import partial
 from pathlib import Path
 from typing import Any
 
-from hypothesis.strategies import SearchStrategy
-
-from .. import _journal, strategies
+from .. import strategies
 from .._validation import whole_number
 from ..gates.verdict import Verdict
+from ..mixtures.sources import SourceKind
 from ..scenario.library import names_a_file
-from ..scenario.model import Scenario
-from ..separators.adapter import Adapter, adapt
-from ..strategies._hunt import hunt
+from ..separators import adapt
+from ..separators.base import Separator
+from ..strategies._search import search
 from ..strategies._space import NEEDS_N_SOURCES
-from .cases import Case, as_test
+from .cases import Case, Running, Suite
 from .conformance import Conformance
 from .options import Options
 
 __tracebackhide__ = True
 
-_NOT_IN_A_REPLAY = ("--icafair-scenarios", "--icafair-baseline")
-
 
 def fuzz(
     separator: Any,
     *,
-    sources: Collection[str] | None = None,
+    sources: Collection[SourceKind] | None = None,
     without: Collection[str] = (),
     examples: int | None = None,
     **bounds: Any,
 ) -> Callable[..., None]:
-    """A test in which Hypothesis hunts for a problem that the separator fails.
+    """Make a test in which Hypothesis searches for a problem that the separator fails.
 
-    ``without`` names conditions that the method is known not to handle. ``examples`` defaults to
-    the Hypothesis profile's. Other keywords go to ``strategies.scenarios``.
+    Parameters
+    ----------
+    separator, sources
+        As for ``conformance``.
+    without : list of str
+        Awkward conditions, or "more-channels", that the method is known not to handle.
+    examples : int, optional
+        How many problems to try. The default is the Hypothesis profile's.
+    **bounds
+        Limits on the search, as for ``strategies.scenarios``.
+
+    Returns
+    -------
+    function
+        Assign it to a name that pytest collects, at the top of a test file or in a test class.
     """
     count = None if examples is None else whole_number("examples", examples)
-    return as_test(fuzz_suite(adapt(separator, sources), without, count, **bounds))
+    return Fuzz(adapt(separator, sources), without, count, **bounds).as_test()
 
 
-def fuzz_suite(
-    adapter: Adapter, without: Collection[str] = (), examples: int | None = None, **bounds: Any
-) -> "Fuzz":
-    left_out = [without] if isinstance(without, str) else list(without)
-    if adapter.own_n_sources is not None:
-        bounds.setdefault("n_sources", adapter.own_n_sources)
-    elif not adapter.takes_n_sources:
-        left_out += NEEDS_N_SOURCES
-    strategy = strategies.scenarios(sources=adapter.kinds, without=left_out, **bounds)
-    return Fuzz(adapter, strategy, examples)
+class Fuzz(Suite):
+    def __init__(
+        self, separator: Separator, without: Collection[str], examples: int | None, **bounds: Any
+    ) -> None:
+        left_out = [without] if isinstance(without, str) else list(without)
+        if separator.own_n_sources is not None:
+            bounds.setdefault("n_sources", separator.own_n_sources)
+        elif "n_sources" not in separator.abilities:
+            left_out += NEEDS_N_SOURCES
+        self.strategy = strategies.scenarios(sources=separator.kinds, without=left_out, **bounds)
+        self.separator, self.examples = separator, examples
 
-
-@dataclass(frozen=True)
-class Fuzz:
-    adapter: Adapter
-    strategy: SearchStrategy[Scenario]
-    examples: int | None
-
-    def cases(self, separator: str, options: Options, folders: Sequence[Path]) -> list[Case]:
+    def cases(self, name: str, options: Options, folders: Sequence[Path]) -> list[Case]:
         if options.scenarios and names_a_file(options.scenarios):
             # A saved failure is being rerun.
-            return Conformance(self.adapter).cases(separator, options, folders)
-        return [Case(separator, "fuzz", partial(self._judge, separator))]
+            return Conformance(self.separator).cases(name, options, folders)
+        return [Case(name, "fuzz", self._judge)]
 
-    def _judge(self, separator: str, options: Options) -> Verdict:
-        examples = options.fuzz or self.examples
-        verdict, minimal = hunt(
-            self.adapter, separator, self.strategy, options.seed, options.recordings, examples
+    def _judge(self, test: Running) -> Verdict:
+        options = test.options
+        verdict, minimal = search(
+            *(self.separator, self.strategy, options.seed, options.recordings),
+            examples=options.fuzz or self.examples,
+            database_key=test.item.nodeid,
         )
         if minimal is not None:
-            command = _journal.rerun_command() or ""
-            words = [w for w in shlex.split(command) if not w.startswith(_NOT_IN_A_REPLAY)]
-            words = [word.removesuffix("[fuzz]") for word in words]
-            replay = shlex.join([*words, "--icafair-scenarios=failure.toml"])
-            verdict.message = (
-                f"{verdict.message.removesuffix(command)}{replay}\n"
+            verdict.end_with(
+                f"{test.rerun('failure.toml')}\n"
                 f"with this, the smallest failing scenario, saved as failure.toml:\n\n"
                 f"{minimal.to_toml()}"
             )

@@ -4,19 +4,13 @@ from collections.abc import Generator
 
 import pytest
 
-from .. import _journal
-from .fixtures import (  # noqa: F401 (pytest finds fixtures in the entry point's namespace)
-    ica_benchmark,
-    ica_mixing_matrix,
-    ica_mp3_mixture,
-    ica_noise_level,
-    ica_noisy_mixture,
-    icafair_parameters,
-)
+from .. import _recorder
 from .options import OPTIONS, Options, add_options
+from .rerun import node_id, rerun_command
 from .session import Session
 
-JOURNAL = pytest.StashKey[_journal.Journal]()
+pytest_plugins = ["pytest_icafair.plugin.fixtures"]
+RECORDER = pytest.StashKey[_recorder.Recorder]()
 
 
 def pytest_addoption(parser: pytest.Parser) -> None:
@@ -32,13 +26,10 @@ def pytest_configure(config: pytest.Config) -> None:
 
 
 def pytest_generate_tests(metafunc: pytest.Metafunc) -> None:
+    marked = metafunc.definition.get_closest_marker("icafair")
     if suite := getattr(metafunc.function, "icafair_suite", None):
-        from .cases import parametrise_suite
-
-        parametrise_suite(metafunc, suite)
-    elif "icafair_parameters" in metafunc.fixturenames or metafunc.definition.get_closest_marker(
-        "icafair"
-    ):
+        suite.parametrise(metafunc)
+    elif marked or "icafair_parameters" in metafunc.fixturenames:
         from .marker import parametrise_fixtures
 
         parametrise_fixtures(metafunc)
@@ -48,11 +39,10 @@ def pytest_generate_tests(metafunc: pytest.Metafunc) -> None:
 def pytest_runtest_call(item: pytest.Item) -> Generator[None, None, None]:
     __tracebackhide__ = True
     options = item.config.stash[OPTIONS]
-    journal = item.stash[JOURNAL] = _journal.Journal(
-        lambda: options.command(options.selector(item)),
-        detailed=bool(options.reports),
+    recorder = item.stash[RECORDER] = _recorder.Recorder(
+        [], lambda: rerun_command(options, [node_id(item)]), detailed=bool(options.reports)
     )
-    with _journal.keeping(journal):
+    with _recorder.recording(recorder):
         return (yield)
 
 
@@ -62,10 +52,10 @@ def pytest_runtest_makereport(
     item: pytest.Item,
 ) -> Generator[None, pytest.TestReport, pytest.TestReport]:
     report = yield
-    if report.when == "call" and JOURNAL in item.stash:
-        if verdicts := item.stash[JOURNAL].verdicts:
+    if report.when == "call" and RECORDER in item.stash:
+        if verdicts := item.stash[RECORDER].verdicts:
             from .attachment import attach
 
             attach(verdicts, item, report)
-        del item.stash[JOURNAL]
+        del item.stash[RECORDER]
     return report

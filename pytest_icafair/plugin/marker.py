@@ -9,13 +9,13 @@ import numpy as np
 import pytest
 
 from .._validation import BadInput, suggest
-from ..mixtures.coded import mp3_mixture
 from ..mixtures.matrices import fair_mixing_matrix
-from ..mixtures.noise import DEFAULT_SIGMA, noise_level
-from ..mixtures.noisy import noisy_mixture
+from ..mixtures.noise import noise_level
 from ..mixtures.sources import AUDIO
+from ..problems.coded import mp3_mixture
+from ..problems.noisy import noisy_mixture
 from ..scenario.files import label
-from .cases import plain_failures
+from .cases import messages_only
 from .options import Options
 
 __tracebackhide__ = True
@@ -32,15 +32,11 @@ class _Fixture(NamedTuple):
         return set(inspect.signature(self.make).parameters)
 
 
-def _noise_level(sigma: float = DEFAULT_SIGMA, snr_db: float | None = None) -> float:
-    return noise_level(sigma, snr_db)
-
-
 # Below 0.1, the sample count keeps every blind method far from the bound.
 _SIGMAS = (0.1, 0.2, 0.3)
 _FIXTURES = {
     "ica_mixing_matrix": _Fixture(fair_mixing_matrix, "n_sources", (3, 4, 8)),
-    "ica_noise_level": _Fixture(_noise_level, "sigma", _SIGMAS),
+    "ica_noise_level": _Fixture(noise_level, "sigma", _SIGMAS),
     "ica_noisy_mixture": _Fixture(noisy_mixture, "sigma", _SIGMAS),
     "ica_mp3_mixture": _Fixture(mp3_mixture, "kbps", (32, 64, 128)),
 }
@@ -49,7 +45,7 @@ _FIXTURES = {
 def parametrise_fixtures(metafunc: pytest.Metafunc) -> None:
     """One test for each combination. Fixtures that share a parameter get the same value."""
     used = {name: each for name, each in _FIXTURES.items() if name in metafunc.fixturenames}
-    with plain_failures():
+    with messages_only():
         marked = _marked(metafunc, used)
     axes: dict[str, Any] = {each.swept: list(each.values) for each in used.values()}
     own_covariance = "noise" in marked and np.asarray(marked["noise"], object).ndim > 1
@@ -70,7 +66,7 @@ def build(name: str, parameters: dict[str, Any], options: Options) -> Any:
     fixture = _FIXTURES[name]
     given = {"rng": options.seed} | parameters
     sources = given.get("sources", "speech" if name == "ica_mp3_mixture" else None)
-    with plain_failures():
+    with messages_only():
         if isinstance(sources, str) and sources in AUDIO:
             given.setdefault("audio", options.recordings)
         return fixture.make(**{key: given[key] for key in fixture.keys & given.keys()})
@@ -110,7 +106,7 @@ def _is_sweep(key: str, value: Any) -> bool:
 
 def _id(key: str, value: Any) -> str:
     """Arrays, generators and paths would give ids that are long, or differ between runs."""
-    plain = value is None or isinstance(value, str | int | float | np.number)
+    short = value is None or isinstance(value, str | int | float | np.number)
     if isinstance(value, tuple) and all(isinstance(item, str | int | float) for item in value):
-        plain = len(value) <= 8
-    return label(key, value) if plain and key != "audio" else key
+        short = len(value) <= 8
+    return label(key, value) if short and key != "audio" else key

@@ -1,7 +1,5 @@
 """Command-line options and ini keys."""
 
-import os
-import shlex
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -11,40 +9,23 @@ import pytest
 if TYPE_CHECKING:
     from ..mixtures.recordings import Recordings
 
-_OPTIONS: dict[str, dict[str, Any]] = {
-    "": {
-        "action": "append",
-        "metavar": "MODULE:NAME",
-        "help": "run the suite on this separator; repeat it to compare several",
-    },
-    "-sources": {
-        "metavar": "KINDS",
-        "help": "what the --icafair separators can separate, with commas: super-gaussian, "
-        "sub-gaussian, non-stationary, coloured",
-    },
-    "-scenarios": {
-        "metavar": "SET",
-        "help": "quick, standard, full, a glob of names, FILE.toml or FILE.toml::GLOB",
-    },
-    "-seed": {"metavar": "SEED", "help": "the seed of every draw (default: 0)"},
-    "-audio": {"metavar": "DIR", "help": "recordings to use instead of generated audio"},
-    "-report": {
-        "action": "append",
-        "metavar": "FILE",
-        "help": "write a .json, .md or .html report; may be repeated",
-    },
-    "-baseline": {"metavar": "FILE", "help": "fail the scenarios that score worse than in FILE"},
-    "-update": {"action": "store_true", "help": "store the scores in the baseline"},
-    "-fuzz": {"metavar": "EXAMPLES", "help": "fuzz with this many examples, in place of the suite"},
-}
-_INI_KEYS = ("scenarios", "seed", "audio", "report", "baseline")
-
 
 def add_options(parser: pytest.Parser) -> None:
     group = parser.getgroup("icafair", "ICA conformance")
-    for suffix, settings in _OPTIONS.items():
-        group.addoption(f"--icafair{suffix}", **settings)
-    for key in _INI_KEYS:
+
+    def add(suffix: str, metavar: str, text: str, action: str = "store") -> None:
+        group.addoption(f"--icafair{suffix}", metavar=metavar, help=text, action=action)
+
+    add("", "MODULE:NAME", "run the suite on this separator; repeat it to compare", "append")
+    add("-sources", "KINDS", "what those can separate, such as super-gaussian,coloured")
+    add("-scenarios", "SET", "quick, standard, full, a glob, FILE.toml or FILE.toml::GLOB")
+    add("-seed", "SEED", "the seed of every draw (default: 0)")
+    add("-audio", "DIR", "recordings to use instead of generated audio")
+    add("-report", "FILE", "write a .json, .md or .html report; may be repeated", "append")
+    add("-baseline", "FILE", "fail the scenarios that score worse than in FILE")
+    add("-fuzz", "EXAMPLES", "fuzz with this many examples, in place of the suite")
+    group.addoption("--icafair-update", action="store_true", help="store scores in the baseline")
+    for key in ("scenarios", "seed", "audio", "report", "baseline"):
         kind: Any = "linelist" if key == "report" else "string"
         parser.addini(f"icafair_{key}", f"default for --icafair-{key}", type=kind)
 
@@ -65,6 +46,8 @@ class Options:
         self.reports = self._paths("report")
         self.audio = next(iter(self._paths("audio")), None)
         self.baseline = next(iter(self._paths("baseline")), None)
+        # The baseline's entries, once the session has read them.
+        self.stored: dict[str, dict[str, Any]] = {}
         if self.update and not self.baseline:
             raise pytest.UsageError("--icafair-update needs --icafair-baseline=FILE to write to.")
         if self.sources and not self.targets:
@@ -77,19 +60,6 @@ class Options:
         from ..mixtures.recordings import Recordings
 
         return Recordings(self.audio)
-
-    def command(self, *arguments: str, baseline: bool = False) -> str:
-        """A shell command that runs ``arguments`` on this run's draws."""
-        words = ["pytest", *arguments, f"--icafair-seed={self.seed}"]
-        for key in ("audio", "baseline") if baseline else ("audio",):
-            if value := self.config.getoption(f"icafair_{key}"):
-                words.append(f"--icafair-{key}={value}")
-        return shlex.join(words)
-
-    def selector(self, item: pytest.Item) -> str:
-        """The item's node id, as pytest takes it from the folder where this run began."""
-        _, separator, names = item.nodeid.partition("::")
-        return os.path.relpath(item.path, self.config.invocation_params.dir) + separator + names
 
     def _ini_seed(self) -> str:
         try:

@@ -1,7 +1,5 @@
 """A run from start to end: refuse bad options early, gather results, write the files."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
 from typing import TYPE_CHECKING, Any
 
 import pytest
@@ -10,19 +8,8 @@ from .._validation import BadInput
 from .options import Options
 
 if TYPE_CHECKING:
-    from ..gates.baseline_file import Entries
     from ..reports.results import Result
     from .cases import Case
-
-BASELINE: "pytest.StashKey[Entries]" = pytest.StashKey()
-
-
-@contextmanager
-def _as_usage_error() -> Iterator[None]:
-    try:
-        yield
-    except (BadInput, TypeError, ImportError) as error:
-        raise pytest.UsageError(str(error)) from None
 
 
 class Session:
@@ -31,7 +18,7 @@ class Session:
     def __init__(self, options: Options) -> None:
         self._options, self._config = options, options.config
         self._is_worker = hasattr(self._config, "workerinput")
-        self._cases: list[Case] = []
+        self._cases: list[tuple[str, Case]] = []
         self._results: list[Result] = []
         self._notes: list[str] = []
         self._errors: list[str] = []
@@ -40,9 +27,9 @@ class Session:
     @pytest.hookimpl(tryfirst=True)
     def pytest_sessionstart(self) -> None:
         options, config = self._options, self._config
-        with _as_usage_error():
+        try:
             if self._is_worker:
-                config.stash[BASELINE] = vars(config)["workerinput"].get("icafair_baseline", {})
+                options.stored = vars(config)["workerinput"]["icafair_baseline"]
             elif options.baseline or options.reports or options.audio:
                 self._check_files()
             if options.targets:
@@ -51,6 +38,8 @@ class Session:
                 self._cases = target_cases(options)
                 if config.args_source != pytest.Config.ArgsSource.ARGS:
                     config.args = []
+        except (BadInput, TypeError, ImportError) as error:
+            raise pytest.UsageError(str(error)) from None
 
     def _check_files(self) -> None:
         from ..gates.baseline_file import read_baseline
@@ -64,13 +53,12 @@ class Session:
         if options.baseline:
             if options.update:
                 check_writable(options.baseline)
-            entries = read_baseline(options.baseline, may_be_missing=options.update)
-            self._config.stash[BASELINE] = entries
+            options.stored = read_baseline(options.baseline, may_be_missing=options.update)
         options.recordings  # noqa: B018 (indexing them finds a missing folder or a broken file)
 
     @pytest.hookimpl(optionalhook=True)
     def pytest_configure_node(self, node: Any) -> None:
-        node.workerinput["icafair_baseline"] = self._config.stash.get(BASELINE, {})
+        node.workerinput["icafair_baseline"] = self._options.stored
 
     # First, so that -k and the like see these items too.
     @pytest.hookimpl(tryfirst=True)
@@ -93,7 +81,7 @@ class Session:
             return
         from ..reports.results import in_order, never_judged
 
-        self._results = in_order(self._results, [case.separator for case in self._cases])
+        self._results = in_order(self._results, [case.separator for _, case in self._cases])
         for name in never_judged(self._results):
             self._errors.append(f"Nothing was judged for {name}: every scenario was skipped.")
         for step in (self._finish_baseline, self._write_reports):

@@ -1,77 +1,68 @@
 """``--icafair=MODULE:NAME``: a suite with no test file."""
 
-import dataclasses
-import glob
 import pkgutil
 import sys
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
 import pytest
 
 from .._validation import BadInput
-from ..scenario.library import names_a_file
-from ..separators.adapter import adapt
+from ..separators import adapt
 from ..separators.naming import separator_name
-from .cases import Case, Suite, run_case
+from .cases import Case, Running, Suite
 from .conformance import Conformance
 from .options import Options
 
 __tracebackhide__ = True
 
 
-def target_cases(options: Options) -> list[Case]:
+def target_cases(options: Options) -> list[tuple[str, Case]]:
+    """Each case, after the option that asks for its separator."""
     config = options.config
     # Bare `pytest` leaves the current folder off the path, and that is where a user's module is.
     if (here := str(config.invocation_params.dir)) not in sys.path:
         sys.path.insert(0, here)
     by_separator = {}
     for target in options.targets:
-        adapter = adapt(_load(target), options.sources)
-        suite: Suite = Conformance(adapter)
+        separator = adapt(_load(target), options.sources)
+        suite: Suite = Conformance(separator)
         if options.fuzz:
-            from .fuzzing import fuzz_suite  # Hypothesis is slow to import
+            from .fuzzing import Fuzz  # Hypothesis is slow to import
 
-            suite = fuzz_suite(adapter)
-        name = separator_name(adapter, target)
-        by_separator[name] = [
-            dataclasses.replace(case, arguments=_arguments(target, case, options))
-            for case in suite.cases(name, options, [config.rootpath])
-        ]
+            suite = Fuzz(separator, (), None)
+        name = separator_name(separator, target)
+        cases = suite.cases(name, options, [config.rootpath])
+        by_separator[name] = [(f"--icafair={target}", case) for case in cases]
     # Scenario by scenario, so that the separators find each other's coded mixtures still cached.
     return [case for together in zip(*by_separator.values(), strict=True) for case in together]
 
 
-def collect(session: pytest.Session, cases: Sequence[Case]) -> list[pytest.Item]:
+def collect(session: pytest.Session, cases: Sequence[tuple[str, Case]]) -> list[pytest.Item]:
     collector = _Targets.from_parent(session, name="icafair", nodeid="icafair")
     collector.cases = cases
     return list(session.genitems(collector))
 
 
 class _Targets(pytest.Collector):
-    cases: Sequence[Case]
+    cases: Sequence[tuple[str, Case]]
 
-    def collect(self) -> list[pytest.Item]:
-        # Escaped as pytest escapes its own ids, which it must store in an environment variable.
-        named = {
-            f"{case.separator}[{case.name}]".encode("unicode_escape").decode(): case
-            for case in self.cases
-        }
-        # Given whole, so that pytest splits the id as it does when --lf reads it back.
-        return [
-            _CaseItem.from_parent(self, name=name, nodeid=f"icafair::{name}", case=case)
-            for name, case in named.items()
-        ]
+    def collect(self) -> Iterator[pytest.Item]:
+        for target, case in self.cases:
+            # Escaped as pytest escapes its own ids, which it must store in an environment variable.
+            name = f"{case.separator}[{case.name}]".encode("unicode_escape").decode()
+            # Given whole, so that pytest splits the id as it does when --lf reads it back.
+            item = _CaseItem.from_parent(self, name=name, nodeid=f"icafair::{name}")
+            item.running = Running(case, item, target)
+            yield item
 
 
 class _CaseItem(pytest.Item):
-    def __init__(self, *, case: Case, **node: Any) -> None:
-        super().__init__(**node)
-        self._case = case
+    running: Running
 
     def runtest(self) -> None:
-        run_case(self._case, self)
+        self.running.run()
 
     def reportinfo(self) -> tuple[Path, int, str]:
         return self.config.rootpath / "icafair", 0, self.name
@@ -91,10 +82,3 @@ def _load(target: str) -> Any:
             f"--icafair={target} cannot be imported: {type(error).__name__}: {error}. Check the "
             "spelling, and that the module is installed or in the current folder."
         ) from None
-
-
-def _arguments(target: str, case: Case, options: Options) -> list[str]:
-    asked = options.scenarios or options.default_scenarios
-    file = f"{asked.partition('::')[0]}::" if names_a_file(asked) else ""
-    sources = [f"--icafair-sources={','.join(options.sources)}"] if options.sources else []
-    return [f"--icafair={target}", *sources, f"--icafair-scenarios={file}{glob.escape(case.name)}"]

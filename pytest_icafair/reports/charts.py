@@ -69,14 +69,8 @@ def _curves(
     axes = figure.subplots()
     every = {value: result for line in family.values() for value, result in line.items()}
     for field, (name, dashes) in {**limits, "required_db": ("required", ":")}.items():
-        _plot(
-            axes,
-            {x: r[field] for x, r in every.items()},
-            color="0.3",
-            ls=dashes,
-            marker="_",
-            label=name,
-        )
+        levels = {value: result[field] for value, result in every.items()}
+        _plot(axes, levels, color="0.3", ls=dashes, marker="_", label=name)
     for index, line in family.items():
         colour, marker, _ = style(index)
         scores = {value: median_db(result) for value, result in line.items()}

@@ -10,7 +10,7 @@ from .results import Result, by_separator, median_db, of_suites, tally
 
 def render_page(results: Sequence[Result], versions: dict[str, str]) -> str:
     suites = by_separator(of_suites(results))
-    assertions = [result for result in results if result["kind"] == "assertion"]
+    assertions = [result for result in results if result["record"] == "assertion"]
     groups = [*suites.values(), *by_separator(assertions).values()]
     glance: dict[str, dict[str, Result]] = {}
     for result in sorted(of_suites(results), key=lambda result: result["scenario"]):

@@ -1,5 +1,6 @@
 """Results are verdicts as dictionaries, which is how they cross xdist workers."""
 
+import operator
 import statistics
 from collections import Counter
 from collections.abc import Iterable, Sequence
@@ -13,15 +14,8 @@ OUTCOMES = ("passed", "failed", "xfailed", "skipped")
 def in_order(results: Iterable[Result], first: Sequence[str]) -> list[Result]:
     """Sorted, so that a report does not depend on test order. Those in ``first`` lead."""
     place = {name: index for index, name in enumerate(first)}
-    return sorted(
-        results,
-        key=lambda r: (
-            place.get(r["separator"], len(place)),
-            r["separator"],
-            r["scenario"],
-            r["test"],
-        ),
-    )
+    ordered = sorted(results, key=operator.itemgetter("separator", "scenario", "test"))
+    return sorted(ordered, key=lambda result: place.get(result["separator"], len(place)))
 
 
 def by_separator(results: Iterable[Result]) -> dict[str, list[Result]]:
@@ -32,11 +26,11 @@ def by_separator(results: Iterable[Result]) -> dict[str, list[Result]]:
 
 
 def of_suites(results: Iterable[Result]) -> list[Result]:
-    return [result for result in results if result["kind"] != "assertion"]
+    return [result for result in results if result["record"] != "assertion"]
 
 
 def of_scenarios(results: Iterable[Result]) -> list[Result]:
-    return [result for result in results if result["kind"] not in ("assertion", "fuzz")]
+    return [result for result in results if result["record"] == "scenario"]
 
 
 def never_judged(results: Iterable[Result]) -> list[str]:

@@ -10,6 +10,7 @@ from .results import Result, by_separator, median_db, of_scenarios
 
 Table: TypeAlias = list[list[str]]
 
+_LEVELS = ("required", "bound", "attainable", "do_nothing")
 VERDICTS_NOTE = "Figures are in dB, for the worst source; the score is the median over draws."
 COMPARISON_NOTE = (
     "Mean difference in dB from the first separator on identical draws, ± its 95% confidence "
@@ -28,10 +29,7 @@ def verdict_table(results: Sequence[Result]) -> Table:
             result["metric"] or "",
             str(result["trials"]),
             decimal(median_db(result)),
-            *(
-                decimal(result[f"{key}_db"])
-                for key in ("required", "bound", "attainable", "do_nothing")
-            ),
+            *(decimal(result[f"{level}_db"]) for level in _LEVELS),
             decimal(result["baseline_change_db"], "+z.2f"),
             decimal(result["seconds_per_fit"] and 1000 * result["seconds_per_fit"]),
         ]

@@ -2,6 +2,7 @@
 
 import functools
 import os
+from collections import Counter
 from collections.abc import Iterable, Sequence
 from fnmatch import fnmatchcase
 from importlib.resources import files
@@ -13,6 +14,9 @@ from .files import read_scenarios
 from .model import Scenario
 
 Choice: TypeAlias = str | os.PathLike[str] | Scenario
+
+# Each scenario, with the file that it came from if that was not the library.
+Selection: TypeAlias = dict[Scenario, Path | None]
 
 # Each set holds the ones before it.
 SETS = ("quick", "standard", "full")
@@ -33,20 +37,21 @@ def names_a_file(choice: Choice) -> bool:
 def select(
     choices: Choice | Iterable[Choice],
     folders: Sequence[Path] = (Path(),),
-    own: Sequence[Scenario] = (),
-) -> list[Scenario]:
+    own: Selection | None = None,
+) -> Selection:
     """Resolve sets, globs of names, ``FILE.toml`` and ``FILE.toml::GLOB``.
 
     A file is looked for in ``folders``, and a glob is matched against ``own`` and the library.
     """
-    chosen: dict[str, Scenario] = {}
+    chosen: Selection = {}
     for choice in [choices] if isinstance(choices, str | os.PathLike | Scenario) else choices:
-        for scenario in _resolve(choice, folders, own):
-            if chosen.setdefault(scenario.name, scenario) != scenario:
-                raise BadInput(f"Two scenarios have the name {scenario.name!r}. Rename one.")
+        chosen |= _resolve(choice, folders, own or {})
+    for name, count in Counter(scenario.name for scenario in chosen).items():
+        if count > 1:
+            raise BadInput(f"Two scenarios have the name {name!r}. Rename one.")
     if not chosen:
         raise BadInput("scenarios is empty, so nothing would be judged.")
-    return list(chosen.values())
+    return chosen
 
 
 def matching(glob: str, scenarios: Iterable[Scenario]) -> list[Scenario]:
@@ -58,15 +63,15 @@ def matching(glob: str, scenarios: Iterable[Scenario]) -> list[Scenario]:
     return found
 
 
-def _resolve(
-    choice: Choice, folders: Sequence[Path], own: Sequence[Scenario]
-) -> Sequence[Scenario]:
+def _resolve(choice: Choice, folders: Sequence[Path], own: Selection) -> Selection:
     if isinstance(choice, Scenario):
-        return [choice]
+        return {choice: None}
     if names_a_file(choice):
         name, _, glob = os.fspath(choice).partition("::")
         places = [folder / Path(name).expanduser() for folder in folders]
-        return matching(glob or "*", read_scenarios(next(filter(Path.exists, places), places[0])))
+        file = next(filter(Path.exists, places), places[0])
+        return dict.fromkeys(matching(glob or "*", read_scenarios(file)), file)
     if not isinstance(choice, str):
         raise BadInput(f"scenarios must be a set's name, a glob or a TOML file, not {choice!r}.")
-    return library(choice) if choice in SETS else matching(choice, [*library(), *own])
+    found = library(choice) if choice in SETS else matching(choice, [*library(), *own])
+    return {scenario: own.get(scenario) for scenario in found}

@@ -1,30 +1,37 @@
-"""The ``Scenario`` type and its validation."""
+"""``Scenario``: a flat front for a problem, a demand, a contract and a stopping rule."""
 
 import dataclasses
 import json
 import re
 from collections.abc import Collection, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from numbers import Real
-from typing import Any
+from typing import Any, Literal, NamedTuple
 
 import numpy as np
 
 from .._validation import BadInput, fraction_of_bound, number, one_of, whole_number
-from ..metrics.bounds import sinr_bound
-from ..mixtures.coded import CODED_SIZE, check_coded
+from ..contracts import CONTRACTS
+from ..contracts.trial import Contract
 from ..mixtures.conditions import check_conditions
-from ..mixtures.matrices import MAX_CONDITION, own_matrix, source_levels
-from ..mixtures.noise import DEFAULT_SIGMA, NOISES, noise_level, own_covariance
-from ..mixtures.noisy import DEFAULT_SAMPLES, DEFAULT_SOURCES, usual_level_db
-from ..mixtures.plan import Plan, plan_sources
+from ..mixtures.matrices import MAX_CONDITION, Construction
+from ..mixtures.noise import NoiseName
 from ..mixtures.sources import KINDS, SourceName
-from .demand import Demand, calibrated_demand
+from ..problems.base import Problem
+from ..problems.coded import Coded, Stage
+from ..problems.noisy import Noisy
+from ..scoring.demand import Demand
 
 Matrix = Sequence[Sequence[float]]
 
-PASS_RATES = {"accuracy": 0.9, "robustness": 0.97}
+
+class Defaults(NamedTuple):
+    pass_rate: float
+    contract: str
+
+
+BY_KIND = {"accuracy": Defaults(0.9, "separates"), "robustness": Defaults(0.97, "fits-cleanly")}
 MAX_TRIALS = 10_000
 # Stands for the first kind of source that the separator declares.
 DECLARED = "declared"
@@ -37,41 +44,72 @@ _RANGES = {
     "min_bin_mer_db": (0, 300),
     "pass_rate": (0.9, 1),
 }
-_NOISY_ONLY = ("sigma", "snr_db", "noise")
-_CODED_ONLY = ("mode", "coded", "codec", "sample_rate")
-_PROBLEM = (
-    *("sources", "n_sources", "n_channels", "n_samples", "mixing", "condition", "alpha"),
-    *("level_db", *_NOISY_ONLY, "kbps", *_CODED_ONLY, "awkward"),
-)
 _ONE_LINE = r"(?!\s*$)[^\x00-\x1f\x7f-\x9f\u2028\u2029]+"
 _MAY_BE_LISTS = ("sources", "mixing", "noise", "awkward")
+
+
+def _selects(problem: type[Problem]) -> Any:
+    """Register a kind of problem, by the key that asks for it."""
+    return field(default=None, metadata={"problem": problem})
 
 
 @dataclass(frozen=True, kw_only=True, repr=False)
 class Scenario:
     """A family of problems, and what a separator must reach on them.
 
-    The problem's keys are those of ``noisy_mixture``, or of ``mp3_mixture`` if ``kbps`` is given,
-    and have those functions' defaults.
+    Parameters
+    ----------
+    name : str
+        Its test's id. It does not affect the draws.
+    kind : {"accuracy", "robustness"}
+        90% of draws should pass; or 97% should, and the separator must leave its input alone and
+        give parts that agree.
+    sources, n_sources, n_channels, n_samples, mixing, condition, alpha, level_db : optional
+        As for ``noisy_mixture``. ``sources="declared"`` is the separator's first kind.
+    sigma, snr_db, noise : optional
+        As for ``noisy_mixture``.
+    kbps, mode, coded, codec, sample_rate : optional
+        As for ``mp3_mixture``. ``kbps`` makes it a coded problem.
+    awkward : str or list of str
+        Forms in which real data come, such as "int16", "offset" or "flat-first".
+    fraction : float, optional
+        The share of its SINR bound that every source must reach. With no threshold, a calibrated
+        formula sets one.
+    min_mer_db, min_bin_mer_db : float, optional
+        A MER threshold in place of ``fraction``, and one for time-frequency separators.
+    pass_rate : float, optional
+        From 0.9 to 1, in place of the kind's.
+    trials : int, optional
+        A fixed number of draws, in place of the sequential test.
+    repeat : bool
+        Check that a seed gives the same answer twice.
+
+    Examples
+    --------
+    >>> print(Scenario(name="bits", sources="bpsk", fraction=0.6).to_toml(), end="")
+    [[scenario]]
+    name = "bits"
+    sources = "bpsk"
+    fraction = 0.6
     """
 
     name: str = "scenario"
-    kind: str = "accuracy"
+    kind: Literal["accuracy", "robustness"] = "accuracy"
 
     sources: SourceName | Sequence[SourceName] | None = None
     n_sources: int | None = None
     n_channels: int | None = None
     n_samples: int | None = None
-    mixing: str | Matrix | None = None
+    mixing: Construction | Matrix | None = None
     condition: float | None = None
     alpha: float | None = None
     level_db: float | None = None
     sigma: float | None = None
     snr_db: float | None = None
-    noise: str | Matrix | None = None
-    kbps: int | None = None
+    noise: NoiseName | Matrix | None = None
+    kbps: int | None = _selects(Coded)
     mode: str | None = None
-    coded: str | None = None
+    coded: Stage | None = None
     codec: str | None = None
     sample_rate: int | None = None
     awkward: Sequence[str] = ()
@@ -86,15 +124,15 @@ class Scenario:
     def __post_init__(self) -> None:
         for key in KEYS:
             object.__setattr__(self, key, _checked(key, _frozen(getattr(self, key))))
-        for key in _NOISY_ONLY if self.kbps is not None else _CODED_ONLY:
-            if getattr(self, key) is not None:
-                needs = "cannot go with" if self.kbps is not None else "needs"
-                raise BadInput(f"{key} {needs} kbps: a scenario is either noisy or coded.")
         if self.sources == DECLARED:
             self.declaring(KINDS)
-        else:
-            self._check_problem()
-            self.demand()
+            return
+        if isinstance(self.sources, tuple) and any(map(np.ndim, self.sources)):
+            raise BadInput("sources must be names or shapes. A scenario cannot hold signals.")
+        whole_number("n_sources", self.problem.size.n_sources, 2)
+        if self.fraction is not None and self.min_mer_db is not None:
+            raise BadInput("fraction cannot go with min_mer_db. Keep one.")
+        self.demand()
 
     def declaring(self, kinds: Sequence[str]) -> "Scenario":
         """This scenario for a separator that declares ``kinds``."""
@@ -103,99 +141,61 @@ class Scenario:
     def settings(self, keys: Collection[str] | None = None) -> dict[str, Any]:
         """The keys that were given, as JSON and TOML hold them."""
         given = {
-            field.name: getattr(self, field.name)
-            for field in dataclasses.fields(self)
-            if getattr(self, field.name) != field.default and (keys is None or field.name in keys)
+            each.name: getattr(self, each.name)
+            for each in dataclasses.fields(self)
+            if getattr(self, each.name) != each.default and (keys is None or each.name in keys)
         }
         return dict(json.loads(json.dumps(given)))
 
     @cached_property
-    def problem(self) -> dict[str, Any]:
+    def parameters(self) -> dict[str, Any]:
         """The settings that decide what is drawn."""
-        return self.settings(_PROBLEM)
+        return self.settings({*_PROBLEM_KEYS, "awkward"})
 
     @cached_property
-    def plan(self) -> Plan:
-        coded = self.kbps is not None
-        return plan_sources(
-            ("speech" if coded else KINDS[0]) if self.sources is None else self.sources,
-            ("symmetric" if coded else "fair") if self.mixing is None else self.mixing,
-            self.n_sources,
-            self.n_channels,
-            self.n_samples,
-            usual=CODED_SIZE if coded else (DEFAULT_SOURCES, DEFAULT_SAMPLES),
-        )
+    def problem(self) -> Problem:
+        given = self.settings(_PROBLEM_KEYS)
+        selector = next((key for key in reversed(_PROBLEMS) if key in given), None)
+        kind = _PROBLEMS[selector] if selector else Noisy
+        for key in sorted(given.keys() - kind.known_keys()):
+            if selector:
+                raise BadInput(f"{key} cannot go with {selector}.")
+            owners = [name for name, other in _PROBLEMS.items() if key in other.known_keys()]
+            raise BadInput(f"{key} needs {' or '.join(owners)}.")
+        return kind(**given)
 
     @property
-    def noise_std(self) -> float:
-        """σ, however it was given; 0 for coded audio."""
-        if self.kbps is not None:
-            return 0.0
-        return noise_level(DEFAULT_SIGMA if self.sigma is None else self.sigma, self.snr_db)
+    def checks(self) -> Contract:
+        return CONTRACTS["repeatable" if self.repeat else BY_KIND[self.kind].contract]
 
     def demand(self, by_bin: bool = False) -> Demand:
         if by_bin or self.min_mer_db is not None:
             return Demand(min_mer_db=self.min_bin_mer_db if by_bin else self.min_mer_db)
-        if self.fraction is not None:
-            return Demand(fraction=self.fraction)
-        return calibrated_demand(self.plan.names, self._least_bound(), self.plan.n_samples)
+        return self.problem.demand(self.fraction)
 
     def to_toml(self) -> str:
         """The scenario as a file that ``--icafair-scenarios`` reads."""
-        settings = {"name": self.name} | self.settings()
-        lines = [
-            f"{key} = {json.dumps(value, ensure_ascii=False)}" for key, value in settings.items()
-        ]
-        return "\n".join(["[[scenario]]", *lines, ""])
+        settings = ({"name": self.name} | self.settings()).items()
+        lines = [f"{key} = {json.dumps(value, ensure_ascii=False)}\n" for key, value in settings]
+        return "".join(["[[scenario]]\n", *lines])
 
     def __repr__(self) -> str:
-        return (
-            f"Scenario({', '.join(f'{key}={value!r}' for key, value in self.settings().items())})"
-        )
-
-    def _check_problem(self) -> None:
-        if self.plan.own is not None:
-            raise BadInput("sources must be names or shapes. A scenario cannot hold signals.")
-        whole_number("n_sources", self.plan.n_sources, 2)
-        if self.fraction is not None and self.min_mer_db is not None:
-            raise BadInput("fraction cannot go with min_mer_db. Keep one.")
-        if self.kbps is not None:
-            codec, coded = self.codec or "mp3", self.coded or "mixture"
-            channels, mode = self.plan.n_channels, self.mode or "joint"
-            check_coded(codec, coded, channels, self.sample_rate, self.kbps, mode)
-            if self.min_mer_db is None:
-                raise BadInput("min_mer_db is needed: a coded mixture has no SINR bound.")
-        if isinstance(self.noise, str):
-            one_of("noise", self.noise, NOISES)
-        elif self.noise is not None:
-            own_covariance(self.noise, self.plan.n_channels)
-        if self.noise_std == 0 and self.fraction is not None:
-            raise BadInput("fraction needs noise: with none there is no bound. Use min_mer_db.")
-
-    def _least_bound(self) -> float:
-        """The weakest source's bound, or a little less, before any matrix is drawn."""
-        n_sources, mixing = self.plan.n_sources, self.mixing or "fair"
-        level_db = usual_level_db(n_sources, mixing) if self.level_db is None else self.level_db
-        matrix = own_matrix(mixing)
-        matrix = np.eye(self.plan.n_channels, n_sources) if matrix is None else matrix
-        noise = self.noise_std if self.noise is None or isinstance(self.noise, str) else self.noise
-        bound = sinr_bound(matrix * source_levels(n_sources, level_db), noise)
-        return float(max(bound.min(), 1e-30))
+        settings = ", ".join(f"{key}={value!r}" for key, value in self.settings().items())
+        return f"Scenario({settings})"
 
 
-KEYS = tuple(field.name for field in dataclasses.fields(Scenario))
+KEYS = tuple(each.name for each in dataclasses.fields(Scenario))
+_PROBLEMS: dict[str, type[Problem]] = {
+    each.name: each.metadata["problem"] for each in dataclasses.fields(Scenario) if each.metadata
+}
+_PROBLEM_KEYS = Noisy.known_keys().union(*(kind.known_keys() for kind in _PROBLEMS.values()))
 
 
 def _frozen(value: Any) -> Any:
     """Hashable, and with one spelling for each number, so that 1 and 1.0 draw the same."""
     if isinstance(value, list | tuple | np.ndarray):
         return tuple(map(_frozen, value))
-    if (
-        isinstance(value, Real)
-        and not isinstance(value, bool)
-        and value < 1e15
-        and not value < -1e15
-    ):
+    if isinstance(value, Real) and not isinstance(value, bool) and abs(value) < 1e15:  # type: ignore[operator]
         return int(float(value)) if float(value).is_integer() else float(value)
     return value
 
@@ -207,7 +207,7 @@ def _checked(key: str, value: Any) -> Any:
     if key == "name" and not (isinstance(value, str) and re.fullmatch(_ONE_LINE, value)):
         raise BadInput(f"name must be one line of text, not {value!r}.")
     if key == "kind":
-        one_of(key, value, PASS_RATES)
+        one_of(key, value, BY_KIND)
     if key == "repeat" and not isinstance(value, bool):
         raise BadInput(f"repeat must be true or false, not {value!r}.")
     if key == "awkward":

@@ -4,18 +4,19 @@ import inspect
 import sys
 from typing import Any
 
-from .adapter import Adapter, constructor_defaults
+from .base import Separator
+from .estimator import constructor_defaults
 
 
-def separator_name(adapter: Adapter, bound_to: str) -> str:
+def separator_name(separator: Separator, bound_to: str) -> str:
     """Its import path and changed parameters, or ``bound_to`` if those do not identify it.
 
     ``bound_to`` is the test or the target that holds it: all that tells two lambdas apart.
     """
-    name = _import_path(adapter.target) or _estimator_call(adapter.target) or bound_to
+    name = _import_path(separator.target) or _estimator_call(separator.target) or bound_to
     # The first kind declared decides what the robustness scenarios draw.
-    same_draws = adapter.kinds[0] == adapter.usual_kinds[0]
-    return name if same_draws else f"{name} on {adapter.kinds[0]}"
+    same_draws = separator.kinds[0] == separator.usual_kinds[0]
+    return name if same_draws else f"{name} on {separator.kinds[0]}"
 
 
 def _import_path(target: Any) -> str | None:
@@ -36,16 +37,16 @@ def _estimator_call(target: Any) -> str | None:
         return None
     defaults = constructor_defaults(type(target))
     parameters = sorted(target.get_params(deep=False).items())
-    if not all(_is_plain(value) for _, value in parameters):
+    if not all(_is_literal(value) for _, value in parameters):
         return None
     changed = [f"{key}={value!r}" for key, value in parameters if value != defaults.get(key)]
     return f"{path}({', '.join(changed)})" if changed else path
 
 
-def _is_plain(value: Any) -> bool:
+def _is_literal(value: Any) -> bool:
     """Whether ``repr`` says all of the value, and the same in every run."""
     if isinstance(value, dict):
-        return _is_plain(list(value.items()))
+        return _is_literal(list(value.items()))
     if isinstance(value, list | tuple):
-        return all(map(_is_plain, value))
+        return all(map(_is_literal, value))
     return value is None or type(value) in (bool, int, float, str)

@@ -19,9 +19,18 @@ _WHAT_TO_RETURN = (
 class Separation:
     """Whichever parts a separator has. Each one given is scored.
 
-    ``unmixing`` is (outputs, channels) and applies to the channels as they were given,
-    ``mixing`` is (channels, outputs) and ``sources`` is (outputs, samples). A time-frequency
-    separator's matrices have a first axis of STFT bins.
+    Parameters
+    ----------
+    unmixing : array of shape (outputs, channels), optional
+        It applies to the channels as they were given, so it includes any whitening.
+    mixing : array of shape (channels, outputs), optional
+        Its columns are in the order of the outputs.
+    sources : array of shape (outputs, samples), optional
+        The separated signals.
+
+    Notes
+    -----
+    A time-frequency separator's matrices have a first axis of STFT bins.
     """
 
     unmixing: ArrayLike | None = None

@@ -8,7 +8,7 @@ import numpy as np
 
 from .._validation import BadInput, whole_number
 from ..metrics.arrays import Array, as_array
-from .adapter import open_keywords
+from .function import open_keywords
 from .separation import BadAnswer, Separation
 
 _AXES = ("bins", "channels", "frames")
@@ -19,9 +19,20 @@ def time_frequency(
 ) -> Callable[..., Separation]:
     """Make a separator of (channels, samples) from one that takes an STFT.
 
-    ``separator`` is given a one-sided STFT with a Hann window of ``window`` samples and half
-    overlap, in the order of ``axes``. It returns unmixing matrices (bins, outputs, channels), or
-    a ``Separation`` of matrices by bin. ``seed`` and ``n_sources`` are passed on if it names them.
+    Parameters
+    ----------
+    separator : function
+        Takes a one-sided STFT with a Hann window and half overlap. Returns unmixing matrices
+        (bins, outputs, channels), or a ``Separation`` of matrices by bin.
+    window : int
+        The window's length in samples.
+    axes : str
+        The order in which ``separator`` takes "bins", "channels" and "frames".
+
+    Returns
+    -------
+    function
+        A separator for ``conformance``, ``check`` and the assertions.
     """
     order = axes.replace(",", " ").split()
     if sorted(order) != list(_AXES):
@@ -52,7 +63,19 @@ def time_frequency(
 
 
 def stft(signals: Array, window: int = 1024) -> Array:
-    """(channels, samples) to (bins, channels, frames), with a Hann window and half overlap."""
+    """The one-sided STFT that ``time_frequency`` uses, with a Hann window and half overlap.
+
+    Parameters
+    ----------
+    signals : array of shape (channels, samples)
+        Real signals.
+    window : int
+        The window's length in samples.
+
+    Returns
+    -------
+    ndarray of shape (bins, channels, frames)
+    """
     from scipy.signal import ShortTimeFFT  # slow to import, and only this domain needs it
 
     channels, window = as_array("signals", signals, "channels, samples"), _checked_window(window)

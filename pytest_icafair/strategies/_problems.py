@@ -10,9 +10,8 @@ from ..mixtures.matrices import MAX_CONDITION, fair_mixing_matrix
 from ..mixtures.mixture import Mixture
 from ..scenario import drawing
 from ..scenario.model import Scenario
-from ..separators.adapter import DEFAULT_KINDS
-from ._bounds import Bounds, limits
-from ._knobs import from_knobs
+from ..separators.base import DEFAULT_KINDS
+from ._choices import Bounds, from_choices, limits
 from ._space import Space
 
 _SEEDS = st.integers(0, 2**32 - 1)
@@ -21,7 +20,18 @@ _SEEDS = st.integers(0, 2**32 - 1)
 def mixing_matrices(
     *, n_sources: Bounds = (2, 16), extra_channels: Bounds = (0, 4), condition: Bounds = (1, 100)
 ) -> st.SearchStrategy[Array]:
-    """Fair matrices of (channels, sources). Each bound is one value or (lowest, highest)."""
+    """Fair mixing matrices.
+
+    Parameters
+    ----------
+    n_sources, extra_channels, condition : number or (lowest, highest)
+        The columns, the rows beyond that number, and the condition number.
+
+    Returns
+    -------
+    SearchStrategy
+        Of arrays of shape (channels, sources).
+    """
 
     def build(sources: int, extra: int, condition: float, seed: int) -> Array:
         return fair_mixing_matrix(
@@ -38,7 +48,18 @@ def mixing_matrices(
 
 
 def mixtures(**bounds: Any) -> st.SearchStrategy[Mixture]:
-    """One draw of each of ``scenarios(**bounds)``."""
+    """One draw of each scenario that ``scenarios`` gives.
+
+    Parameters
+    ----------
+    **bounds
+        As for ``scenarios``.
+
+    Returns
+    -------
+    SearchStrategy
+        Of ``Mixture``.
+    """
     return st.builds(drawing.draw, scenarios(**bounds), _SEEDS, st.just(0), st.none())
 
 
@@ -54,7 +75,20 @@ def scenarios(
 ) -> st.SearchStrategy[Scenario]:
     """Scenarios that a sound method for ``sources`` passes and a non-separator does not.
 
-    Each bound is one value or (lowest, highest). ``without`` names awkward conditions, or
-    "more-channels", to leave out. ``mp3`` adds coded mixtures of two speech sources.
+    Parameters
+    ----------
+    sources : list of str
+        What the method can separate, as for ``conformance``.
+    n_sources, n_samples, condition, sigma : number or (lowest, highest)
+        The bounds of the search.
+    without : list of str
+        Awkward conditions, or "more-channels", to leave out.
+    mp3 : bool
+        Add coded mixtures of two speech sources.
+
+    Returns
+    -------
+    SearchStrategy
+        Of ``Scenario``.
     """
-    return from_knobs(Space(sources, n_sources, n_samples, condition, sigma, without, mp3).scenario)
+    return from_choices(Space(**locals()).scenario)

@@ -1,6 +1,6 @@
 """The solvable problems within a user's bounds.
 
-Each turns the same knobs in the same order, and a choice that does not suit the rest is dropped,
+Each makes the same choices in the same order, and a choice that does not suit the rest is dropped,
 not filtered, so that shrinking one choice leaves the others as they were.
 """
 
@@ -11,13 +11,11 @@ from typing import Any
 from .._validation import BadInput, one_of
 from ..mixtures.conditions import CONDITIONS, EXTRA_CHANNEL, GROUPS, TAIL_CHANGING, UNITS
 from ..mixtures.matrices import DEFAULT_CONDITION
-from ..mixtures.noisy import usual_level_db
-from ..scenario.demand import INTERFERENCE, SLACK, least_useful_sinr
+from ..problems.noisy import TWO_SOURCE_LEVEL_DB
 from ..scenario.model import Scenario
-from ..separators.adapter import check_kinds
-from ._bounds import Bounds, clamp, limits
-from ._knobs import Knobs
-from ._lengths import pick_length
+from ..scoring.demand import INTERFERENCE, SLACK, least_useful_sinr
+from ..separators.base import check_kinds
+from ._choices import Bounds, Choices, clamp, limits, pick_length
 
 MORE_CHANNELS = "more-channels"
 NEEDS_N_SOURCES = (MORE_CHANNELS, *EXTRA_CHANNEL)
@@ -79,21 +77,21 @@ class Space:
                 "non-stationary in sources."
             )
 
-    def scenario(self, knobs: Knobs) -> Scenario:
-        drawn = {knobs.pick((*[None] * max(len(group), 2), *group)) for group in GROUPS}
+    def scenario(self, choices: Choices) -> Scenario:
+        drawn = {choices.pick((*[None] * max(len(group), 2), *group)) for group in GROUPS}
         awkward = {name for name in drawn if name and name not in self._left_out}
         if "int16" in awkward:
             awkward -= {*UNITS, "gains"}
-        coded = knobs.pick((False, False, self._mp3))
-        problem = self._coded(knobs, awkward) if coded else self._noisy(knobs, awkward)
+        coded = choices.pick((False, False, self._mp3))
+        problem = self._coded(choices, awkward) if coded else self._noisy(choices, awkward)
         # Held to the contracts, but at the more forgiving pass rate: thousands of these are tried.
         return Scenario(name="fuzz", kind="robustness", pass_rate=0.9, **problem)
 
-    def _noisy(self, knobs: Knobs, awkward: set[str]) -> dict[str, Any]:
-        count = knobs.pick(self._counts)
-        family = knobs.pick(self._families[count])
-        sources = _pick_sources(knobs, family, count)
-        sigma = clamp(knobs.pick(_SIGMAS), self._quietest, self._loudest)
+    def _noisy(self, choices: Choices, awkward: set[str]) -> dict[str, Any]:
+        count = choices.pick(self._counts)
+        family = choices.pick(self._families[count])
+        sources = _pick_sources(choices, family, count)
+        sigma = clamp(choices.pick(_SIGMAS), self._quietest, self._loudest)
         # Keep half of the error that the demand allows for the sample count.
         while (
             sigma > self._quietest and _least_samples(family, count, sigma * 2**0.5) > self._longest
@@ -101,7 +99,7 @@ class Space:
             sigma = max(self._quietest, round(sigma / 2, 3) if sigma > 0.002 else 0)
         least = max(self._shortest, _least_samples(family, count, sigma))
         most = min(max(_USUAL_VALUES // count, 3 * least), self._longest)
-        spare = knobs.pick(_SPARE_CHANNELS) * (MORE_CHANNELS not in self._left_out)
+        spare = choices.pick(_SPARE_CHANNELS) * (MORE_CHANNELS not in self._left_out)
 
         if family in ("sub-gaussian", "mixed", "one-gaussian"):
             # These would make a light-tailed source look Gaussian, or a Gaussian one heavy-tailed.
@@ -109,7 +107,7 @@ class Space:
         # Where channels are dropped, a loud one's noise or rounding would outweigh a quiet source.
         if spare or ({"float32", "offset"} <= awkward and awkward & set(EXTRA_CHANNEL)):
             awkward -= {"gains"}
-        condition = clamp(knobs.pick(_CONDITION_NUMBERS), *self._conditioning)
+        condition = clamp(choices.pick(_CONDITION_NUMBERS), *self._conditioning)
         # A narrow dtype has too few digits for a large condition number.
         widest = 5 if "gains" in awkward else 10
         if self._conditioning[0] > widest:
@@ -120,19 +118,19 @@ class Space:
             "sources": sources,
             "n_sources": count,
             "n_channels": count + spare if spare else None,
-            "n_samples": pick_length(knobs, least, most),
+            "n_samples": pick_length(choices, least, most),
             "condition": None if condition == DEFAULT_CONDITION else condition,
             "sigma": sigma,
-            "noise": knobs.pick(_NOISES),
+            "noise": choices.pick(_NOISES),
             "awkward": tuple(awkward),
-            "repeat": knobs.pick(range(16)) == 15,
+            "repeat": choices.pick(range(16)) == 15,
         }
 
-    def _coded(self, knobs: Knobs, awkward: set[str]) -> dict[str, Any]:
+    def _coded(self, choices: Choices, awkward: set[str]) -> dict[str, Any]:
         return {
-            "kbps": knobs.pick((64, 96, 128, 160)),
-            **knobs.pick(({}, {"mode": "dual"}, {"coded": "sources"})),
-            "n_samples": pick_length(knobs, max(self._shortest, _CODED_SAMPLES), self._longest),
+            "kbps": choices.pick((64, 96, 128, 160)),
+            **choices.pick(({}, {"mode": "dual"}, {"coded": "sources"})),
+            "n_samples": pick_length(choices, max(self._shortest, _CODED_SAMPLES), self._longest),
             # The threshold holds for speech as it was coded, and whichever dtype it comes in.
             "awkward": tuple(awkward - TAIL_CHANGING - {"gains"}),
             "min_mer_db": _CODED_MER_DB,
@@ -154,14 +152,14 @@ def _families(kinds: Collection[str]) -> list[str]:
 
 def _least_samples(family: str, n_sources: int, sigma: float) -> int:
     """How many samples lift the demand above what luck could reach."""
-    noise = sigma**2 * 10 ** (usual_level_db(n_sources, "fair") / 10)
+    noise = sigma**2 * 10 ** (TWO_SOURCE_LEVEL_DB * (n_sources == 2) / 10)
     room = SLACK / least_useful_sinr(n_sources) - noise
     needed = INTERFERENCE[family] * (n_sources - 1) / room if room > 0 else 2**62
     return max(math.floor(needed) + 1, 100 * n_sources)
 
 
-def _pick_sources(knobs: Knobs, family: str, count: int) -> Any:
-    heavy, light = knobs.pick(_SUPER), knobs.pick(_SUB)
+def _pick_sources(choices: Choices, family: str, count: int) -> Any:
+    heavy, light = choices.pick(_SUPER), choices.pick(_SUB)
     return {
         "super-gaussian": None if heavy == _SUPER[0] else heavy,
         "sub-gaussian": light,

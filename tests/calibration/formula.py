@@ -5,7 +5,7 @@ import math
 import numpy as np
 
 from pytest_icafair import Scenario
-from pytest_icafair.scenario.demand import SLACK
+from pytest_icafair.scoring.demand import SLACK
 from tests import panel
 
 from .measure import measure, sound_panel

@@ -3,8 +3,8 @@
 import numpy as np
 
 from pytest_icafair.gates.eligibility import reason_to_skip
-from pytest_icafair.gates.trials import Trials
-from pytest_icafair.separators.adapter import adapt
+from pytest_icafair.gates.gate import Gate
+from pytest_icafair.separators import adapt
 from tests import panel
 
 
@@ -32,12 +32,12 @@ def margin_db(score):
 
 def measure(separators, scenario, seed, draws, figure=margin_db):
     """For each separator, a figure for each draw: by default the worst source's margin in dB."""
-    runners = {name: Trials(adapt(each), scenario, seed, None) for name, each in separators.items()}
+    runners = {name: Gate(adapt(each), scenario, seed) for name, each in separators.items()}
     margins = {name: [] for name in runners}
     # Draw by draw, so that the panel shares each coded mixture.
     for number in range(draws):
         for name, runner in runners.items():
-            trial = runner.run(number)
+            trial = runner.trial(number)
             margins[name].append(-300.0 if trial.fault else figure(trial.scores[0]))
     return {name: np.array(values) for name, values in margins.items()}
 

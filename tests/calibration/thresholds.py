@@ -11,7 +11,7 @@ from pytest_icafair import check, reference
 from pytest_icafair.gates.eligibility import reason_to_skip
 from pytest_icafair.mixtures.sources import KINDS
 from pytest_icafair.scenario.model import DECLARED
-from pytest_icafair.separators.adapter import adapt
+from pytest_icafair.separators import adapt
 
 from .measure import measure, non_separators, sound_panel
 
@@ -30,9 +30,9 @@ _CHANCE = 0.01
 
 def draws_for(scenario, draws, by_bin=False):
     """Fewer for the problems that cost the most."""
-    plan = scenario.plan
-    costly = by_bin or plan.n_sources**2 * plan.n_samples > 1.5e6
-    return max(draws // (10 if plan.n_sources > 16 else 3 if costly else 1), 10)
+    size = scenario.problem.size
+    costly = by_bin or size.n_sources**2 * size.n_samples > 1.5e6
+    return max(draws // (10 if size.n_sources > 16 else 3 if costly else 1), 10)
 
 
 def calibrate(scenario, draws):

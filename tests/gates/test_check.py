@@ -67,7 +67,7 @@ def test_sub_gaussian_sources_are_blamed_only_if_super_gaussian_ones_do_better()
 
 @pytest.mark.filterwarnings("error")
 def test_warnings_are_recorded_and_global_state_is_restored():
-    def untidy(X):
+    def untidy(X, seed):
         warnings.warn("did not converge", stacklevel=1)
         np.seterr(all="raise")
         return reference.efica(X, seed=np.random.randint(1000))  # noqa: NPY002
@@ -88,7 +88,7 @@ def test_drawing_from_the_global_generator_is_no_fault():
     def unseeded(X):
         return reference.efica(X, seed=np.random.randint(1000))  # noqa: NPY002
 
-    assert check(unseeded, "contract-repeatable")
+    assert check(unseeded, "robust-float32")
 
 
 def test_writing_into_the_input_does_not_change_the_score():

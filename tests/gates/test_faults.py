@@ -44,7 +44,9 @@ def test_the_sound_panel_passes_the_accuracy_scenarios(name):
 def test_no_gate_is_vacuous(scenario):
     for variant in {scenario.declaring([kind]) for kind in KINDS}:
         for by_bin in {False, variant.min_bin_mer_db is not None}:
-            draws = 4 if variant.plan.n_sources * variant.plan.n_samples > 2e5 else 12
+            draws = (
+                4 if variant.problem.size.n_sources * variant.problem.size.n_samples > 2e5 else 12
+            )
             margins = measure(non_separators(by_bin), variant, seed=0, draws=draws)
             assert max((values >= 0).mean() for values in margins.values()) <= 0.25
 

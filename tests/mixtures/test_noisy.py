@@ -92,7 +92,7 @@ def test_an_awkward_mixture_is_still_its_sources_mixed(name):
     mixture = make_awkward(noisy_mixture(sigma=0, rng=0), [name], np.random.default_rng(0))
     residual = noise_of(mixture)
     assert residual.std(axis=1).max() < 1e-3 * mixture.X.std(axis=1).max()
-    X, plain = mixture.X, mixture.ordinary.X
+    X, plain = mixture.X, mixture.underlying.X
     assert (X.dtype, X.strides) != (plain.dtype, plain.strides) or not np.array_equal(X, plain)
 
 

@@ -7,11 +7,12 @@ from tests import panel
 README_TESTS = """
 import pytest
 from pytest_icafair import assert_mer, assert_sinr
-from pytest_icafair.separators.adapter import adapt
+from pytest_icafair.separators import adapt
+from pytest_icafair.separators.base import Request
 from tests import panel
 
 def separate(mixture):
-    return adapt({separator}).separate(mixture.X, 0, len(mixture.sources)).value
+    return adapt({separator}).run(Request(mixture.X, len(mixture.sources), 0, 0)).answer
 
 def test_noise(ica_noisy_mixture):
     assert_sinr(separate(ica_noisy_mixture), ica_noisy_mixture, fraction=0.5)

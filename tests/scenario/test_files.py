@@ -67,7 +67,7 @@ def test_every_scenario_survives_being_written_as_toml(read):
         ("sigma = 0\nfraction = 0.5", "Use min_mer_db"),
         ("kbps = 65\nmin_mer_db = 20", "nearest legal rate is 64"),
         ("kbps = 64", "min_mer_db is needed"),
-        ("kbps = 64\nsigma = 0.1", "either noisy or coded"),
+        ("kbps = 64\nsigma = 0.1", "sigma cannot go with kbps"),
         ('mode = "dual"', "mode needs kbps"),
         ("sources = 1.9", "no calibrated demand"),
         ("n_samples = 50", "a non-separator could meet it"),

@@ -27,7 +27,7 @@ def variants():
 def pin(scenario):
     mixtures = [draw(scenario, seed, trial) for seed, trial in DRAWS]
     return {
-        "problem": scenario.problem,
+        "problem": scenario.parameters,
         "form": f"{mixtures[0].X.dtype} {mixtures[0].X.shape}",
         "seeds": [separator_seed(scenario, seed, trial) for seed, trial in DRAWS],
         # An encoder magnifies rounding, so for coded audio only what went into it is pinned.

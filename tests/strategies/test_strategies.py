@@ -22,7 +22,7 @@ def test_mixtures_are_within_their_bounds(mixture):
     assert isinstance(mixture, Mixture)
     assert len(mixture.X) == 3
     assert 900 <= mixture.X.shape[1] <= 4000
-    assert mixture.ordinary is mixture
+    assert mixture.underlying is mixture
 
 
 @given(strategies.scenarios(sources=["sub-gaussian"], sigma=(0.05, 0.1), condition=(20, 50)))
@@ -41,7 +41,7 @@ def test_no_non_separator_passes_a_drawn_scenario(scenario):
 
 def test_they_shrink_to_the_plainest_small_problem():
     plainest = find(strategies.scenarios(), lambda _: True)
-    assert plainest.problem.keys() == {"n_sources", "n_samples", "sigma"}
+    assert plainest.parameters.keys() == {"n_sources", "n_samples", "sigma"}
     assert plainest.n_sources == 2
 
 

@@ -1,4 +1,4 @@
-"""Score each part of an answer on one mixture."""
+"""Score an answer to an instantaneous mixture by the matrices that its parts amount to."""
 
 from dataclasses import replace
 
@@ -10,40 +10,30 @@ from ..metrics.matching import MISSING, match, match_by_sinr, matched
 from ..metrics.mer import pairwise_mer_db
 from ..metrics.moments import centred
 from ..metrics.scores import pairwise_signal_sinr, pairwise_sinr
-from ..mixtures.mixture import Mixture
-from ..scenario.demand import Demand
-from ..separators.separation import BadAnswer, Parts
-from .regression import Regression
+from ..separators.separation import BadAnswer
+from .answer import Answer
+from .demand import Demand
+from .least_squares import LeastSquares
 from .score import Score
-from .scoring_by_bin import score_by_bin
 
 _LEAST_AGREEMENT = 0.999
 # How far a mixing may fall below the one that the unmixing beside it implies.
 _MIXING_MARGIN_DB = 3.0
 
 
-def score_parts(parts: Parts, mixture: Mixture, demand: Demand) -> list[Score]:
-    """One score for each part given. The first is the headline."""
-    if parts.by_bin:
-        return score_by_bin(parts, mixture, demand)
-    scorer = _Scorer(mixture, demand)
-    scores = []
-    if parts.unmixing is not None:
-        scores.append(scorer.linear("unmixing", parts.unmixing))
-    if parts.sources is not None:
-        regression = Regression(parts.sources, mixture.observed)
-        scores.append(scorer.signals(regression))
-        if parts.unmixing is not None:
-            _require_agreement(regression.agreement(parts.unmixing), scores)
-            scores[0] = replace(scores[0], gains=regression.gain(parts.unmixing))
-    if parts.mixing is not None:
-        beside = scores[0] if scores else None
-        scores.append(scorer.mixing(parts.mixing, beside, parts.unmixing))
+def score_by_matrix(answer: Answer, demand: Demand) -> list[Score]:
+    scorer, given, scores = _Scorer(answer, demand), answer.given, []
+    if answer.unmixing is not None:
+        scores.append(scorer.linear("unmixing", answer.unmixing))
+    if given.sources is not None:
+        fitted = LeastSquares(given.sources, answer.mixture.observed)
+        scores.append(scorer.signals(fitted))
+        if given.unmixing is not None:
+            _require_agreement(fitted.agreement(given.unmixing), scores)
+            scores[0] = replace(scores[0], gains=fitted.gain(given.unmixing))
+    if answer.mixing is not None:
+        scores.append(scorer.mixing(answer.mixing, scores[0] if scores else None))
     return scores
-
-
-def channel_covariance(mixture: Mixture) -> Array:
-    return np.atleast_2d(np.cov(mixture.observed))
 
 
 def _require_agreement(agreement: Array, scores: list[Score]) -> None:
@@ -61,39 +51,32 @@ def _require_agreement(agreement: Array, scores: list[Score]) -> None:
 
 
 class _Scorer:
-    """Scores on the ordinary problem, so that awkward input changes no threshold."""
-
-    def __init__(self, mixture: Mixture, demand: Demand) -> None:
-        self._sources = mixture.sources
-        self._plain, self._is_awkward = mixture.ordinary, mixture.plain is not None
-        self._transform: Array = mixture.plain[1] if mixture.plain else np.eye(len(mixture.mixing))
-        self._A, self._noise = self._plain.mixing, self._plain.noise_covariance
+    def __init__(self, answer: Answer, demand: Demand) -> None:
+        self._answer, self._sources = answer, answer.mixture.sources
+        self._truth = answer.mixture.underlying
+        self._A, self._noise = self._truth.mixing, self._truth.noise_covariance
         self._by_mer = demand.min_mer_db is not None
         if demand.min_mer_db is not None:
             self._required_db = np.full(len(self._sources), float(demand.min_mer_db))
         else:
-            bound = sinr_bound(self._A, self._plain.sigma or self._noise)
+            bound = sinr_bound(self._A, self._truth.sigma or self._noise)
             self._bound_db = decibels(bound)
             self._required_db = decibels(demand.required_sinr(bound, self._sources.shape[1]))
 
-    def linear(self, part: str, unmixing: Array) -> Score:
-        rows = unit_rows(unmixing)
-        if self._is_awkward:
-            rows = unit_rows(rows @ self._transform)
+    def linear(self, part: str, rows: Array) -> Score:
         if self._by_mer:
             pairwise = pairwise_mer_db(self._implied_mixing(rows), self._A)
             return self._mer(part, pairwise, match(pairwise), self._required_db, rows)
         return self._sinr(part, pairwise_sinr(rows, self._A, self._noise), rows)
 
-    def signals(self, regression: Regression) -> Score:
-        score = self.linear("sources", regression.unmixing)
-        if self._by_mer or regression.is_linear[score.outputs].all():
+    def signals(self, fitted: LeastSquares) -> Score:
+        score = self.linear("sources", self._answer.undo(fitted.unmixing))
+        if self._by_mer or fitted.is_linear[score.outputs].all():
             return score
-        pairwise = pairwise_signal_sinr(regression.outputs, centred(self._sources))
+        pairwise = pairwise_signal_sinr(fitted.outputs, centred(self._sources))
         return self._sinr("sources (nonlinear, so the bound does not apply)", pairwise, None)
 
-    def mixing(self, mixing: Array, beside: Score | None, unmixing: Array | None) -> Score:
-        estimate = self._on_plain_channels(mixing)
+    def mixing(self, estimate: Array, beside: Score | None) -> Score:
         pairwise = pairwise_mer_db(estimate, self._A)
         if beside is None or beside.outputs is None:
             if self._by_mer:
@@ -105,16 +88,11 @@ class _Scorer:
         if not self._by_mer and (matched(pairwise, beside.outputs) < required_db).any():
             # Noise biases every estimate of the mixing, so ask no more than the unmixing gives.
             implied = [] if beside.unmixing is None else [self._implied_mixing(beside.unmixing)]
-            if unmixing is not None:
-                implied.append(self._on_plain_channels(np.linalg.pinv(unit_rows(unmixing))))
+            if (unmixing := self._answer.given.unmixing) is not None:
+                implied.append(self._answer.undo_mixing(np.linalg.pinv(unit_rows(unmixing))))
             given = [matched(pairwise_mer_db(each, self._A), beside.outputs) for each in implied]
             required_db = np.min([required_db, *given], axis=0) - _MIXING_MARGIN_DB
         return self._mer("mixing", pairwise, beside.outputs, required_db)
-
-    def _on_plain_channels(self, mixing: Array) -> Array:
-        if not self._is_awkward:
-            return mixing
-        return np.asarray(np.linalg.pinv(self._transform) @ unit_rows(mixing.T).T)
 
     def _implied_mixing(self, rows: Array) -> Array:
         """The mixing that goes with an unmixing, with a column of zeros for a spare output."""
@@ -123,7 +101,7 @@ class _Scorer:
         # The pseudo-inverse would depend on weights that the rows put where there is no signal.
         used = match_by_sinr(pairwise_sinr(rows, self._A, self._noise))
         kept = rows * np.isin(range(len(rows)), used)[:, None]
-        covariance = channel_covariance(self._plain)
+        covariance = self._truth.covariance
         return np.asarray(covariance @ kept.T @ np.linalg.pinv(kept @ covariance @ kept.T))
 
     def _sinr(self, part: str, pairwise: Array, rows: Array | None) -> Score:

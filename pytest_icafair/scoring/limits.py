@@ -10,7 +10,6 @@ from ..metrics.bounds import sinr_bound
 from ..metrics.mer import mer_db
 from ..mixtures.mixture import Mixture
 from ..mixtures.sources import shape_of
-from .scoring import channel_covariance
 
 # Sound methods fall this far below the attainable estimate, so advice leaves room for it.
 _HEADROOM = 8.0
@@ -18,21 +17,21 @@ _HEADROOM = 8.0
 
 def attainable(mixture: Mixture, noise_gain: float = 1.0) -> Array | None:
     """The attainable SINR, if the sources are i.i.d. ones that we drew."""
-    plain = mixture.ordinary
-    shapes: list[Shape] = [s for name in plain.source_names if (s := shape_of(name)) is not None]
-    if plain.noise is None or len(shapes) < len(plain.sources):
+    truth = mixture.underlying
+    shapes: list[Shape] = [s for name in truth.source_names if (s := shape_of(name)) is not None]
+    if truth.noise is None or len(shapes) < len(truth.sources):
         return None
-    noise = plain.noise_covariance * noise_gain**2
-    return attainable_sinr(plain.mixing, noise, plain.sources.shape[1], shapes)
+    noise = truth.noise_covariance * noise_gain**2
+    return attainable_sinr(truth.mixing, noise, truth.sources.shape[1], shapes)
 
 
 def out_of_reach(mixture: Mixture, fraction: float) -> str | None:
     """Say so if the sample count does not allow ``fraction``, and what would."""
-    plain, estimate = mixture.ordinary, attainable(mixture)
+    truth, estimate = mixture.underlying, attainable(mixture)
     if estimate is None:
         return None
-    bound = sinr_bound(plain.mixing, plain.noise_covariance)
-    allowed, n_samples = (estimate / bound).min(), plain.sources.shape[1]
+    bound = sinr_bound(truth.mixing, truth.noise_covariance)
+    allowed, n_samples = (estimate / bound).min(), truth.sources.shape[1]
     if allowed >= fraction:
         return None
     if allowed == 0:
@@ -46,21 +45,21 @@ def out_of_reach(mixture: Mixture, fraction: float) -> str | None:
     # Interference relative to the bound's error falls as 1/N, and about as 1/σ².
     excess = _HEADROOM * (1 / allowed - 1) / (1 / fraction - 1)
     text += f", or use about {_round_up(excess * n_samples):,.0f} samples"
-    if plain.sigma and (sigma := _round_up(plain.sigma * excess**0.5)) < 1:
+    if truth.sigma and (sigma := _round_up(truth.sigma * excess**0.5)) < 1:
         text += f", or σ of about {sigma:g}"
     return f"{text}."
 
 
 def whitenings(mixture: Mixture) -> tuple[Array, Array]:
-    """The PCA and the ZCA whitening of the ordinary problem's channels."""
-    variances, directions = np.linalg.eigh(channel_covariance(mixture.ordinary))
+    """The PCA and the ZCA whitening of the underlying problem's channels."""
+    variances, directions = np.linalg.eigh(mixture.underlying.covariance)
     pca = directions.T / nonzero(np.sqrt(np.maximum(variances, 0)))[:, None]
     return pca, directions @ pca
 
 
 def do_nothing_mer_db(mixture: Mixture) -> float:
     """The worst column's MER for the identity or for ZCA whitening, whichever is higher."""
-    mixing = mixture.ordinary.mixing
+    mixing = mixture.underlying.mixing
     estimates = np.eye(len(mixing)), np.linalg.pinv(whitenings(mixture)[1])
     return max(float(mer_db(estimate, mixing).min()) for estimate in estimates)
 

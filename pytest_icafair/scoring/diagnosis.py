@@ -9,11 +9,11 @@ from ..metrics.matching import MISSING
 from ..metrics.scores import sir
 from ..mixtures.mixture import Mixture
 from ..mixtures.sources import KINDS, kinds_of
-from ..scenario.demand import Demand
 from ..separators.separation import Parts
+from .demand import Demand
 from .limits import out_of_reach, whitenings
 from .score import Score, all_passed
-from .scoring import channel_covariance, score_parts
+from .scorers import score_parts
 
 WIDE_GAP_DB = 6.0
 
@@ -31,8 +31,8 @@ def diagnose(parts: Parts, score: Score, mixture: Mixture, demand: Demand) -> li
 
 def gain_matrix(unmixing: Array, mixture: Mixture) -> Array:
     """|WA| for sources of equal power, with rows of norm 1."""
-    plain = mixture.ordinary
-    return np.abs(unit_rows(unmixing @ (plain.mixing * plain.sources.std(axis=1))))
+    underlying = mixture.underlying
+    return np.abs(unit_rows(unmixing @ (underlying.mixing * underlying.sources.std(axis=1))))
 
 
 def _orientation(parts: Parts, score: Score, mixture: Mixture, demand: Demand) -> Iterator[str]:
@@ -66,7 +66,7 @@ def _outputs(unmixing: Array, outputs: Array, mixture: Mixture) -> Iterator[str]
     if dead := [int(output) for output in outputs[~gain.any(axis=1)]]:
         yield f"Output {dead[0]} is dead: it carries no source."
         return
-    covariance = channel_covariance(mixture.ordinary)
+    covariance = mixture.underlying.covariance
     correlation = _correlation(rows, covariance)
     uncorrelated = correlation.max() < 0.05
     is_rotation = _correlation(rows, np.eye(len(covariance))).max() < 0.15

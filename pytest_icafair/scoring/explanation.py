@@ -5,8 +5,8 @@ from typing import NamedTuple
 from .._text import aligned
 from ..metrics.arrays import decibels
 from ..mixtures.mixture import Mixture
-from ..scenario.demand import Demand
 from ..separators.separation import Parts
+from .demand import Demand
 from .diagnosis import diagnose, gain_matrix
 from .limits import attainable
 from .score import Score
@@ -37,11 +37,6 @@ def explain(parts: Parts, scores: list[Score], mixture: Mixture, demand: Demand)
     if score.unmixing is not None and outputs is not None and len(outputs) <= _MAX_PICTURED_SOURCES:
         gain = gain_matrix(score.unmixing, mixture)[outputs[outputs >= 0]].round(3).tolist()
     return Explanation("\n".join(lines), diagnose(parts, score, mixture, demand), gain)
-
-
-def compose(*paragraphs: str, diagnosis: list[str], last_line: str) -> str:
-    findings = "\n".join(f"Diagnosis: {finding}" for finding in diagnosis)
-    return "\n\n".join(filter(None, [*paragraphs, findings, last_line]))
 
 
 def _table(score: Score, mixture: Mixture) -> list[str]:

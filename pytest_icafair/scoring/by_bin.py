@@ -7,9 +7,10 @@ from ..metrics.bounds import sinr_bound
 from ..metrics.mer import mer_by_bin_db
 from ..metrics.scores import sinr
 from ..mixtures.mixture import Mixture
-from ..scenario.demand import Demand
-from ..separators.separation import BadAnswer, Parts, require_finite
+from ..separators.separation import BadAnswer, require_finite
 from ..separators.time_frequency import stft
+from .answer import Answer
+from .demand import Demand
 from .score import Score
 
 # A source is silent in a bin that is this far below its strongest: 50 dB.
@@ -18,8 +19,10 @@ _SILENT = 1e-5
 _REMOVED = 0.5
 
 
-def score_by_bin(parts: Parts, mixture: Mixture, demand: Demand) -> list[Score]:
-    matrices = {name: part for name, part in parts._asdict().items() if part is not None}
+def score_by_bin(answer: Answer, demand: Demand) -> list[Score]:
+    mixture = answer.mixture.underlying
+    parts = {"unmixing": answer.unmixing, "mixing": answer.mixing}
+    matrices = {name: part for name, part in parts.items() if part is not None}
     window = 2 * (len(next(iter(matrices.values()))) - 1)
     if window > mixture.sources.shape[1]:
         raise BadAnswer(f"{window // 2 + 1} bins are too many for this record. Bins come first.")

@@ -21,7 +21,7 @@ class Score:
     bound_db: Array | None = None
     # The output matched to each source, where there is one matching.
     outputs: Array | None = None
-    # The linear map that the part amounts to, on the ordinary problem's channels.
+    # The linear map that the part amounts to, on the underlying problem's channels.
     unmixing: Array | None = None
     # For an unmixing given with sources: how many times each output its row gives on X.
     gains: Array | None = None

@@ -10,7 +10,7 @@ _ROUNDING = 1e-6
 _RANK_TOLERANCE = 1e-14
 
 
-class Regression:
+class LeastSquares:
     """Least squares of outputs on centred channels."""
 
     def __init__(self, outputs: Array, observed: Array) -> None:

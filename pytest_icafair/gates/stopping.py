@@ -1,8 +1,9 @@
-"""When to stop drawing: Wald's test of "passes a share p of draws" against "passes half"."""
+"""When to stop drawing."""
 
 import math
 from dataclasses import dataclass
 from functools import cached_property
+from typing import Protocol
 
 from scipy.special import bdtrc
 
@@ -13,17 +14,18 @@ COIN_TOSS = 0.5
 CAP = 200
 
 
-@dataclass(frozen=True)
-class Rule:
-    pass_rate: float
-    fixed_trials: int | None = None
-
+class Rule(Protocol):
     def decide(self, trials: int, misses: int) -> bool | None:
         """True to pass, False to fail, None to draw again."""
-        if self.fixed_trials is not None:
-            if misses > self._misses_allowed:
-                return False
-            return True if trials >= self.fixed_trials else None
+
+
+@dataclass(frozen=True)
+class Sequential:
+    """Wald's test of "passes a share ``pass_rate`` of draws" against "passes half"."""
+
+    pass_rate: float
+
+    def decide(self, trials: int, misses: int) -> bool | None:
         if self.pass_rate == 1 and misses:
             return False
         # The log likelihood ratio in favour of "passes half".
@@ -36,14 +38,28 @@ class Rule:
             return True
         return evidence < 0 if trials >= CAP else None
 
+
+@dataclass(frozen=True)
+class FixedCount:
+    pass_rate: float
+    count: int
+
+    def decide(self, trials: int, misses: int) -> bool | None:
+        return False if misses > self.misses_allowed else trials >= self.count or None
+
     @cached_property
-    def _misses_allowed(self) -> int:
+    def misses_allowed(self) -> int:
         """The fewest that keep false failures rare. Most trials must pass, or none could fail."""
-        trials = self.fixed_trials or 0
-        allowed = 0
-        while (
-            allowed < (trials - 1) // 2
-            and bdtrc(allowed, trials, 1 - self.pass_rate) > FALSE_FAILURE
-        ):
-            allowed += 1
-        return allowed
+        most = (self.count - 1) // 2
+        rare = (n for n in range(most) if bdtrc(n, self.count, 1 - self.pass_rate) <= FALSE_FAILURE)
+        return next(rare, most)
+
+
+@dataclass(frozen=True)
+class UnlessItMisses:
+    """Pass on a first hit, and otherwise follow ``rule``. It adds no false failure."""
+
+    rule: Rule
+
+    def decide(self, trials: int, misses: int) -> bool | None:
+        return not misses or self.rule.decide(trials, misses)

@@ -1,0 +1,24 @@
+"""One seed gives one answer."""
+
+from ..separators.separation import BadAnswer, Parts
+from .consistency import fits_cleanly, same
+from .trial import Trial
+
+# Relative to each row. It leaves room for threaded sums.
+SAME_ANSWER = 1e-4
+
+
+def repeats_its_answer(trial: Trial) -> None:
+    """The same problem and seed twice, with another problem fitted in between."""
+    # `if seed:` is a common way to ignore a seed.
+    seed = trial.seed if trial.number else 0
+    # Copied, in case the separator writes its next answer over this one.
+    first = [part if part is None else part.copy() for part in fits_cleanly(trial, seed=seed).parts]
+    trial.fit(trial.draw_another())
+    second = trial.fit(seed=seed, global_seed=trial.seed + 1).parts
+    for name, before, after in zip(Parts._fields, first, second, strict=True):
+        if not same(before, after, SAME_ANSWER):
+            raise BadAnswer(
+                f"The same data and seed ({seed}) gave another {name} after a different problem "
+                "was fitted. The separator ignores its seed, or remembers an earlier call."
+            )

@@ -1,0 +1,74 @@
+"""One draw, and the fits that contracts make on it."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field, replace
+from typing import Any, NamedTuple
+
+from ..mixtures.mixture import Mixture
+from ..scoring.demand import Demand
+from ..scoring.score import Score, all_passed
+from ..scoring.scorers import score_parts
+from ..separators.base import Fit, Request, Separator
+from ..separators.separation import BadAnswer, Parts, read_answer
+
+
+@dataclass
+class Usage:
+    """The calls made of a separator for one verdict."""
+
+    seconds: list[float] = field(default_factory=list)
+    warnings: set[str] = field(default_factory=set)
+
+
+@dataclass
+class Trial:
+    separator: Separator
+    number: int
+    mixture: Mixture
+    demand: Demand
+    seed: int
+    # Draws a different problem of the same kind.
+    draw_another: Callable[[], Mixture]
+    usage: Usage
+    parts: Parts = field(default_factory=Parts)
+    scores: list[Score] = field(default_factory=list)
+    # A crash, an answer that cannot be scored, or a broken contract: none is outvoted.
+    fault: str | None = None
+
+    @property
+    def passed(self) -> bool:
+        return self.fault is None and all_passed(self.scores)
+
+    def fit(self, mixture: Mixture | None = None, **asked: Any) -> Fit:
+        """Run the separator on this draw, or another. ``asked`` are fields of the request."""
+        mixture = mixture or self.mixture
+        request = Request(mixture.observed, len(mixture.sources), self.seed, self.seed)
+        self.usage.seconds.append(0.0)  # so that a fit that never ends is counted
+        fit = self.separator.run(replace(request, **asked))
+        self.usage.seconds[-1] = fit.seconds
+        self.usage.warnings = set(sorted(self.usage.warnings | fit.warnings)[:10])
+        if fit.crash:
+            raise BadAnswer(fit.crash)
+        fit.parts = read_answer(fit.answer, *mixture.observed.shape)
+        if fit.parts.by_bin != self.separator.by_bin:
+            raise BadAnswer(
+                "The answer has three axes. For one matrix in each STFT bin, wrap the separator "
+                "in time_frequency(...)."
+            )
+        if fit.parts.n_outputs < len(mixture.sources):
+            raise BadAnswer(
+                f"The answer has the wrong shape: {fit.parts.n_outputs} outputs for "
+                f"{len(mixture.sources)} sources."
+            )
+        return fit
+
+    def judge(self, fit: Fit) -> None:
+        self.parts, self.scores = fit.parts, score_parts(fit.parts, self.mixture, self.demand)
+
+
+class Contract(NamedTuple):
+    """A check that makes its own fits on a trial, and raises ``BadAnswer`` if it is broken."""
+
+    check: Callable[[Trial], object]
+    # The abilities without which it does not apply.
+    needs: frozenset[str] = frozenset()

@@ -1,0 +1,177 @@
+"""One verdict on one scenario."""
+
+import itertools
+from collections.abc import Collection
+from dataclasses import dataclass, field, replace
+from functools import partial
+from typing import Any
+
+from .. import _recorder
+from .._validation import BadInput, MissingExtra, whole_number
+from ..contracts.trial import Trial, Usage
+from ..mixtures.mixture import Mixture
+from ..mixtures.recordings import Audio, Recordings, as_recordings
+from ..mixtures.sources import SourceKind
+from ..reference import efica, jade, pham_cardoso
+from ..scenario.drawing import draw, separator_seed, uses_audio
+from ..scenario.library import Choice, select
+from ..scenario.model import BY_KIND, Scenario
+from ..separators import adapt
+from ..separators.base import Separator
+from ..separators.separation import BadAnswer
+from .eligibility import reason_to_skip
+from .stopping import FixedCount, Rule, Sequential
+from .twins import explain_trial
+from .verdict import Verdict
+
+# Recordings are blamed once this many draws, and most of all so far, were unsolvable.
+_UNSOLVABLE_DRAWS = 16
+
+
+def check(
+    separator: Any,
+    scenario: Choice,
+    *,
+    sources: Collection[SourceKind] | None = None,
+    seed: int = 0,
+    audio: Audio = None,
+) -> Verdict:
+    """Draw trials of one scenario until the sequential test decides.
+
+    Parameters
+    ----------
+    separator : function or estimator
+        As for ``conformance``.
+    scenario : Scenario, str or path
+        A ``Scenario``, a name from the library, or a TOML file that holds one.
+    sources : list of str, optional
+        What the method can separate, as for ``conformance``.
+    seed : int
+        Seeds every draw.
+    audio : path or list of paths, optional
+        Recordings to use in place of generated audio.
+
+    Returns
+    -------
+    Verdict
+        True only if it passed. Nothing is raised for a failure, so assert it.
+
+    Examples
+    --------
+    >>> from pytest_icafair import reference
+    >>> check(reference.efica, "noise-high")
+    <noise-high passed after 8 trials>
+    """
+    chosen, *others = select(scenario)
+    if others:
+        raise BadInput(f"check takes one scenario, and {scenario!r} is {len(others) + 1}.")
+    recordings = None if audio is None else as_recordings(audio)
+    gate = Gate(adapt(separator, sources), chosen, whole_number("seed", seed, 0), recordings)
+    verdict, test = gate.run(), _recorder.current()
+    verdict.end_with(test.rerun() if test else f"check(separator, {gate.scenario!r}, seed={seed})")
+    return verdict
+
+
+@dataclass
+class Gate:
+    """One separator on the draws of one scenario."""
+
+    separator: Separator
+    scenario: Scenario
+    seed: int
+    audio: Recordings | None = None
+    usage: Usage = field(default_factory=Usage)
+
+    def __post_init__(self) -> None:
+        self.scenario = scenario = self.scenario.declaring(self.separator.kinds)
+        self._pass_rate = rate = scenario.pass_rate or BY_KIND[scenario.kind].pass_rate
+        self.rule: Rule = FixedCount(rate, scenario.trials) if scenario.trials else Sequential(rate)
+        self._demand = scenario.demand(self.separator.by_bin)
+
+    def trial(self, number: int, mixture: Mixture | None = None) -> Trial:
+        """Run trial ``number``, on its own draw unless another is given."""
+        trial = Trial(
+            self.separator,
+            number,
+            mixture or draw(self.scenario, self.seed, number, self.audio),
+            self._demand,
+            separator_seed(self.scenario, self.seed, number),
+            partial(draw, self.scenario, self.seed, -1 - number, self.audio),
+            self.usage,
+        )
+        try:
+            self.scenario.checks.check(trial)
+        except BadAnswer as error:
+            trial.fault, trial.scores = str(error), []
+        return trial
+
+    def run(
+        self, rule: Rule | None = None, *, least_scores: int = 0, levels: bool = True
+    ) -> Verdict:
+        """``least_scores`` draws on after a pass, for a baseline."""
+        scenario = self.scenario
+        verdict = Verdict(scenario.name, kind=scenario.kind, record="scenario", seed=self.seed)
+        verdict.parameters = dict(scenario.parameters)
+        try:
+            reason = reason_to_skip(self.separator, scenario)
+            reason = reason or self._draw(verdict, rule or self.rule, least_scores, levels)
+        except MissingExtra as error:
+            reason = str(error)
+        if reason:
+            verdict.outcome, verdict.message = "skipped", reason
+        verdict.add_usage(self.usage)
+        return verdict
+
+    def _draw(self, verdict: Verdict, rule: Rule, least_scores: int, levels: bool) -> str | None:
+        """Fill in the verdict, or return why there can be none."""
+        counted = unsolvable = 0
+        decision: bool | None = None
+        first_miss: Trial | None = None
+        for number in itertools.count():
+            if decision and len(verdict.scores_db) >= least_scores:
+                break
+            trial = self.trial(number)
+            if trial.scores:
+                verdict.add_score(trial.scores[0], trial.mixture, levels=levels)
+            if not trial.passed and self._is_unsolvable(trial):
+                unsolvable += 1
+                if unsolvable >= _UNSOLVABLE_DRAWS and 2 * unsolvable > number + 1:
+                    return (
+                        "the recordings are the problem: the reference separator cannot solve most "
+                        "draws either. Use recordings that are independent of each other"
+                    )
+            elif trial.fault is not None:
+                self._fail(verdict, trial, f"failed at once, on draw {number}.")
+                break
+            elif decision is None:
+                counted += 1
+                if not trial.passed:
+                    verdict.misses += 1
+                    first_miss = first_miss or trial
+                decision = rule.decide(counted, verdict.misses)
+                if decision is False and first_miss:
+                    summary = (
+                        f"missed {verdict.misses} of {counted} draws, where {self._pass_rate:.0%} "
+                        f"should pass. The first was draw {first_miss.number}."
+                    )
+                    self._fail(verdict, first_miss, summary)
+                    break
+        return None
+
+    def _is_unsolvable(self, trial: Trial) -> bool:
+        """Whether this draw of the user's recordings defeats the reference too.
+
+        Real excerpts are sometimes dependent, and then no method separates them.
+        """
+        if self.audio is None or not uses_audio(self.scenario):
+            return False
+        # Two methods, so that a draw on which only the stronger just succeeds is not counted.
+        methods = (efica, jade) if "super-gaussian" in self.separator.kinds else (pham_cardoso,)
+        gates = (replace(self, separator=adapt(method), usage=Usage()) for method in methods)
+        return not all(gate.trial(trial.number, trial.mixture).passed for gate in gates)
+
+    def _fail(self, verdict: Verdict, trial: Trial, summary: str) -> None:
+        explanation = explain_trial(trial, self.scenario, self.seed, self.trial)
+        warned = "\n".join(f"It warned: {warning}" for warning in sorted(self.usage.warnings))
+        verdict.fail(explanation, f"{self.scenario.name} {summary}\n", warned)
+        verdict.gate_failed = True

@@ -1,0 +1,66 @@
+"""What every kind of problem has."""
+
+import dataclasses
+from abc import ABC, abstractmethod
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any, ClassVar, NamedTuple
+
+import numpy as np
+
+from .._validation import BadInput
+from ..mixtures.mixture import Mixture, Rng
+from ..mixtures.sources import SourceName
+from ..scoring.demand import Demand
+
+MAX_VALUES = 2**28
+
+
+class Size(NamedTuple):
+    n_sources: int
+    n_channels: int
+    n_samples: int
+
+
+@dataclass(frozen=True, kw_only=True, eq=False)
+class Problem(ABC):
+    """A family of mixtures. Its fields are its keys, and making one checks them."""
+
+    is_slow_to_draw: ClassVar[bool] = False
+
+    @cached_property
+    @abstractmethod
+    def size(self) -> Size: ...
+
+    @abstractmethod
+    def draw(self, rng: np.random.Generator) -> Mixture:
+        """One mixture, whose ``scorer`` says how answers to it are scored."""
+
+    @abstractmethod
+    def demand(self, fraction: float | None) -> Demand:
+        """What to ask if no MER threshold is given, or an error that says what is missing."""
+
+    def __post_init__(self) -> None:
+        _, n_channels, n_samples = self.size
+        if n_channels * n_samples > MAX_VALUES:
+            raise BadInput(
+                f"{n_channels} channels × {n_samples:,} samples is over the limit of "
+                f"{MAX_VALUES:,} values. Lower n_samples."
+            )
+
+    @property
+    def source_names(self) -> tuple[SourceName, ...]:
+        """What each source is drawn as; empty if that is not known."""
+        return ()
+
+    @classmethod
+    def known_keys(cls) -> set[str]:
+        return {field.name for field in dataclasses.fields(cls)}
+
+    @classmethod
+    def mixture(cls, rng: Rng, **keys: Any) -> Mixture:
+        """One draw that remembers its seed, for the public functions."""
+        if rng is None:
+            rng = int(np.random.default_rng().integers(2**32))
+        seed = int(rng) if isinstance(rng, int | np.integer) else None
+        return dataclasses.replace(cls(**keys).draw(np.random.default_rng(rng)), seed=seed)

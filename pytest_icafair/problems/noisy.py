@@ -1,0 +1,135 @@
+"""The first paper's problem: X = AS + N."""
+
+from dataclasses import dataclass
+from typing import get_args
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from .._validation import BadInput, one_of
+from ..metrics.bounds import sinr_bound
+from ..mixtures.matrices import Construction, own_matrix, source_levels
+from ..mixtures.mixture import Mixture, Rng
+from ..mixtures.noise import NoiseName, add_noise, draw_noise_law, noise_level, own_covariance
+from ..mixtures.recordings import Audio
+from ..mixtures.sources import AUDIO, SAMPLE_RATE, SourceChoice
+from ..scoring.demand import Demand, calibrated_demand
+from .instantaneous import Instantaneous
+
+# Under a fair 2 × 2 matrix, PCA and a fixed turn separate equally loud sources with no ICA.
+TWO_SOURCE_LEVEL_DB = 6.0
+
+
+@dataclass(frozen=True, kw_only=True, eq=False)
+class Noisy(Instantaneous):
+    usual = (4, 5000)
+
+    sources: SourceChoice = "super-gaussian"
+    mixing: Construction | ArrayLike = "fair"
+    level_db: float | None = None
+    sigma: float | None = None
+    snr_db: float | None = None
+    noise: NoiseName | ArrayLike = "white"
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        noise_level(self.sigma, self.snr_db)
+        if isinstance(self.noise, str):
+            one_of("noise", self.noise, get_args(NoiseName))
+            return
+        own_covariance(self.noise, self.size.n_channels)
+        if self.sigma is not None or self.snr_db is not None:
+            raise BadInput("A covariance sets the noise's level. Leave out sigma and snr_db.")
+
+    def draw(self, rng: np.random.Generator) -> Mixture:
+        sigma = noise_level(self.sigma, self.snr_db)
+        A = self.draw_mixing(rng) * source_levels(self.size.n_sources, self._level_db)
+        law = draw_noise_law(self.noise, sigma, A, rng)
+        signals = self.draw_sources(SAMPLE_RATE, rng)
+        X = A @ signals
+        add_noise(X, law, rng)
+        noise = f"σ = {sigma:.3g}" if isinstance(self.noise, str) else "a noise covariance"
+        is_audio = self.audio is not None or AUDIO.keys() & self.source_names
+        return Mixture(
+            *(X, signals, A, law, f"{self}, {noise}"),
+            source_names=self.source_names,
+            sample_rate=SAMPLE_RATE if is_audio else None,
+        )
+
+    def demand(self, fraction: float | None) -> Demand:
+        noise = noise_level(self.sigma, self.snr_db) if isinstance(self.noise, str) else self.noise
+        if fraction is not None:
+            if not np.any(noise):
+                raise BadInput("fraction needs noise: with none there is no bound. Use min_mer_db.")
+            return Demand(fraction=fraction)
+        # The weakest source's bound, or a little less, before any matrix is drawn.
+        n_sources, n_channels, n_samples = self.size
+        matrix = own_matrix(self.mixing)
+        matrix = np.eye(n_channels, n_sources) if matrix is None else matrix
+        bound = sinr_bound(matrix * source_levels(n_sources, self._level_db), noise)
+        return calibrated_demand(self.source_names, max(bound.min(), 1e-30), n_samples)
+
+    @property
+    def _level_db(self) -> float:
+        if self.level_db is not None:
+            return self.level_db
+        return TWO_SOURCE_LEVEL_DB * (self.size.n_sources == 2 and isinstance(self.mixing, str))
+
+
+def noisy_mixture(
+    n_sources: int | None = None,
+    n_samples: int | None = None,
+    *,
+    sigma: float | None = None,
+    snr_db: float | None = None,
+    noise: NoiseName | ArrayLike = Noisy.noise,
+    sources: SourceChoice = Noisy.sources,
+    audio: Audio = None,
+    mixing: Construction | ArrayLike = Noisy.mixing,
+    n_channels: int | None = None,
+    condition: float | None = None,
+    alpha: float = Noisy.alpha,
+    level_db: float | None = None,
+    rng: Rng = None,
+) -> Mixture:
+    """Mix unit-variance sources and add Gaussian noise.
+
+    Parameters
+    ----------
+    n_sources, n_samples : int, optional
+        4 and 5,000, unless ``sources`` or ``mixing`` brings its own sizes.
+    sigma : float, optional
+        The noise's standard deviation: 0.1 by default, and 0 for none.
+    snr_db : float, optional
+        1/σ² in dB, in place of ``sigma``.
+    noise : {"white", "correlated", "source"} or array of shape (channels, channels)
+        "source" is added before mixing. An array is a covariance, and sets its own level.
+    sources : str, float, list of those, or array of shape (sources, samples)
+        A name such as "laplace", "bpsk" or "speech", a generalised Gaussian shape, one of those
+        for each source, or your own signals.
+    audio : path or list of paths, optional
+        Recordings to use in place of ``sources``.
+    mixing : {"fair", "recipe", "symmetric"} or array of shape (channels, sources)
+        How the mixing matrix is drawn, or your own.
+    n_channels : int, optional
+        As many as the sources by default.
+    condition : float, optional
+        The condition number of a fair matrix (5), or the limit on the recipe's (100).
+    alpha : float
+        The off-diagonal entries of the symmetric matrix.
+    level_db : float, optional
+        How far the last source is below the first: 6 for two sources, and otherwise 0.
+    rng : int or numpy.random.Generator, optional
+        Whatever ``numpy.random.default_rng`` takes.
+
+    Returns
+    -------
+    Mixture
+        Its ``X`` has the shape (channels, samples).
+
+    Examples
+    --------
+    >>> noisy_mixture(3, 2000, sigma=0.2, n_channels=5, rng=0)
+    <Mixture of 3 super-gaussian sources in 5 channels, 2,000 samples, σ = 0.2>
+    """
+    return Noisy.mixture(**locals())

@@ -1,0 +1,1 @@
+"""An answer and a mixture in; scores, levels and a diagnosis out."""

@@ -1,0 +1,29 @@
+"""An answer as scorers see it: with the awkward transform undone, so that it moves no threshold."""
+
+import numpy as np
+
+from ..metrics.arrays import Array, unit_rows
+from ..mixtures.mixture import Mixture
+from ..separators.separation import Parts
+
+
+class Answer:
+    """``unmixing`` and ``mixing`` are on the underlying problem's channels, by bin or not."""
+
+    def __init__(self, given: Parts, mixture: Mixture) -> None:
+        self.given, self.mixture = given, mixture
+        # A bin that is not judged may hold anything.
+        with np.errstate(all="ignore"):
+            self.unmixing = None if given.unmixing is None else self.undo(given.unmixing)
+            self.mixing = None if given.mixing is None else self.undo_mixing(given.mixing)
+
+    def undo(self, unmixing: Array) -> Array:
+        """Its rows have norm 1."""
+        rows, awkward = unit_rows(unmixing), self.mixture.awkward
+        return unit_rows(rows @ awkward.transform) if awkward else rows
+
+    def undo_mixing(self, mixing: Array) -> Array:
+        if not self.mixture.awkward:
+            return mixing
+        columns = unit_rows(mixing.swapaxes(-1, -2)).swapaxes(-1, -2)
+        return np.asarray(np.linalg.pinv(self.mixture.awkward.transform) @ columns)

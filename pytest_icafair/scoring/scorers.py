@@ -1,0 +1,20 @@
+"""The ways of scoring."""
+
+from ..mixtures.mixture import Mixture
+from ..separators.separation import Parts
+from .answer import Answer
+from .by_bin import score_by_bin
+from .by_matrix import score_by_matrix
+from .demand import Demand
+from .score import Score
+
+# By the scorer that a mixture names, and by whether the answer has a matrix for each STFT bin.
+_SCORERS = {
+    ("instantaneous", False): score_by_matrix,
+    ("instantaneous", True): score_by_bin,
+}
+
+
+def score_parts(parts: Parts, mixture: Mixture, demand: Demand) -> list[Score]:
+    """One score for each part given. The first is the headline."""
+    return _SCORERS[mixture.scorer, parts.by_bin](Answer(parts, mixture), demand)

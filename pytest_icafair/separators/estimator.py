@@ -1,0 +1,88 @@
+"""A separator that follows scikit-learn's conventions."""
+
+import copy
+import inspect
+from collections.abc import Collection
+from typing import Any
+
+import numpy as np
+
+from ..mixtures.mixture import copy_of
+from .base import Fit, Request, Separator
+from .separation import Separation
+
+# The parameters that we may set, and the field of a request that each is set from.
+_ROLES = {"random_state": "seed", "n_components": "n_sources"}
+
+
+class Estimator(Separator):
+    def __init__(self, target: Any, sources: Collection[str] | None) -> None:
+        super().__init__(target, sources)
+        self._prototype = _instance(target)
+        get_params = getattr(self._prototype, "get_params", None)
+        parameters = get_params() if get_params else getattr(self._prototype, "__dict__", {})
+        defaults = constructor_defaults(type(self._prototype))
+        self.abilities = {"transform"} if hasattr(self._prototype, "transform") else set()
+        # Those that the user has left alone, also inside a pipeline's steps.
+        self._open: dict[str, str] = {}
+        for key, value in parameters.items():
+            role = _ROLES.get(key.rpartition("__")[2])
+            if role and (value is None or value == defaults.get(key)):
+                self._open[key] = role
+            elif role == "seed":
+                self.abilities.add(role)
+            elif role and isinstance(value, int | np.integer):
+                self.own_n_sources = int(value)
+        self.abilities.update(self._open.values())
+
+    @staticmethod
+    def accepts(target: Any) -> bool:
+        return hasattr(target, "fit") or hasattr(target, "fit_transform")
+
+    def separate(self, request: Request) -> Any:
+        estimator = self._fresh(request)
+        if hasattr(estimator, "fit_transform"):
+            return estimator, estimator.fit_transform(request.X.T)
+        # A copy, in case fit changes its input.
+        unseen = request.X.T.copy()
+        estimator.fit(request.X.T)
+        return estimator, estimator.transform(unseen) if "transform" in self.abilities else None
+
+    def read(self, outcome: Any, request: Request) -> Fit:
+        estimator, sources = outcome
+        answer = Separation(
+            unmixing=getattr(estimator, "components_", None),
+            mixing=getattr(estimator, "mixing_", None),
+            sources=None if sources is None else np.asarray(sources).T,
+        )
+        batches = request.transform if "transform" in self.abilities else ()
+        transformed = [np.asarray(estimator.transform(copy_of(X).T)).T for X in batches]
+        return Fit(answer, transformed=transformed)
+
+    def _fresh(self, request: Request) -> Any:
+        clone = getattr(self._prototype, "__sklearn_clone__", None)
+        estimator = clone() if clone else copy.deepcopy(self._prototype)
+        settings = {key: getattr(request, role) for key, role in self._open.items()}
+        if hasattr(estimator, "set_params"):
+            estimator.set_params(**settings)
+        else:
+            for key, value in settings.items():
+                setattr(estimator, key, value)
+        return estimator
+
+
+def constructor_defaults(cls: type) -> dict[str, Any]:
+    return {name: each.default for name, each in inspect.signature(cls).parameters.items()}
+
+
+def _instance(estimator: Any) -> Any:
+    if not isinstance(estimator, type):
+        return estimator
+    defaults = constructor_defaults(estimator)
+    required = [name for name, value in defaults.items() if value is inspect.Parameter.empty]
+    try:
+        return estimator(**{name: None for name in required if name in _ROLES})
+    except TypeError as error:
+        raise TypeError(
+            f"Cannot make a {estimator.__name__} ({error}). Give an instance."
+        ) from None
