@@ -43,8 +43,8 @@ def as_covariance(sigma: ArrayLike, n_channels: int, name: str = "sigma") -> Arr
             f"not {covariance.shape}."
         )
     slack = 1e-6 * np.abs(covariance).max()
-    if np.abs(covariance - covariance.T).max() > slack:
-        raise BadInput(f"{name} is not a covariance: it must be symmetric.")
+    if np.abs(covariance - adjoint(covariance)).max() > slack:
+        raise BadInput(f"{name} is not a covariance: it must be symmetric (Hermitian, if complex).")
     if np.linalg.eigvalsh(covariance)[0] < -slack:
         raise BadInput(f"{name} is not a covariance: it has a negative eigenvalue.")
     return covariance

@@ -29,6 +29,8 @@ def attainable_sinr(
     not a bound. ``shapes`` holds each source's generalised Gaussian shape, or ``"bpsk"``.
     """
     bound = sinr_bound(A, sigma)
+    if np.iscomplexobj(A) or np.iscomplexobj(sigma):
+        raise BadInput("A and sigma must be real: the estimate is for real data. Use sinr_bound.")
     each = [shapes] * len(bound) if isinstance(shapes, str | int | float) else list(shapes)
     if len(each) != len(bound):
         raise BadInput(f"shapes must be one shape, or one for each of {len(bound)} sources.")

@@ -4,18 +4,18 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from .._validation import BadInput
-from .arrays import EPSILON, Array, as_covariance, as_mixing, nonzero, ratio
+from .arrays import EPSILON, Array, adjoint, as_covariance, as_mixing, nonzero, ratio
 
 
 def mmse_unmixing(A: ArrayLike, sigma: ArrayLike) -> Array:
-    """Aᵀ(AAᵀ + Σ)⁻¹, of shape (sources, channels): the unmixing of least mean square error."""
+    """Aᴴ(AAᴴ + Σ)⁻¹, of shape (sources, channels): the unmixing of least mean square error."""
     mixing = as_mixing(A)
     covariance = as_covariance(sigma, len(mixing))
     if not covariance.any():
         return np.linalg.pinv(mixing)
     whitener = _noise_whitener(mixing, covariance)
     left, singular, right = np.linalg.svd(whitener @ mixing, full_matrices=False)
-    unmixing: Array = (right.T * (singular / (1 + singular**2))) @ left.T @ whitener
+    unmixing: Array = (adjoint(right) * (singular / (1 + singular**2))) @ adjoint(left) @ whitener
     return unmixing
 
 
@@ -34,7 +34,8 @@ def sinr_bound(A: ArrayLike, sigma: ArrayLike) -> Array:
     else:
         recovered = 1.0 * (power > power[0] * (len(right) * EPSILON) ** 2)
         lost = 1 - recovered
-    return ratio(recovered @ right**2, lost @ right**2)
+    shares = np.abs(right) ** 2
+    return ratio(recovered @ shares, lost @ shares)
 
 
 def sinr_bound_expansion(A: ArrayLike, sigma: ArrayLike) -> Array:
@@ -46,9 +47,9 @@ def sinr_bound_expansion(A: ArrayLike, sigma: ArrayLike) -> Array:
     if not covariance.any():
         return np.full(mixing.shape[1], np.inf)
     inverse = np.linalg.pinv(_noise_whitener(mixing, covariance) @ mixing)
-    output_noise = inverse @ inverse.T
-    own = np.diag(output_noise)
-    shared = ((output_noise - np.diag(own)) / own) ** 2
+    output_noise = inverse @ adjoint(inverse)
+    own = np.diag(output_noise).real
+    shared = (np.abs(output_noise - np.diag(own)) / own) ** 2
     expansion: Array = 1 / own + shared.sum(axis=0)
     return expansion
 
@@ -59,12 +60,13 @@ def _noise_whitener(mixing: Array, covariance: Array) -> Array:
     A direction with neither noise nor signal is dropped. One with signal and no noise is given
     noise at the level of rounding, so that it counts as all but perfect.
     """
-    if covariance[0, 0] > 0 and (covariance == covariance[0, 0] * np.eye(len(covariance))).all():
-        return np.asarray(np.eye(len(covariance)) / covariance[0, 0] ** 0.5)
-    level = nonzero(np.sqrt(np.diag(covariance) + (mixing**2).sum(axis=1)))
+    power = np.diag(covariance).real
+    if power[0] > 0 and (covariance == power[0] * np.eye(len(covariance))).all():
+        return np.asarray(np.eye(len(covariance)) / power[0] ** 0.5)
+    level = nonzero(np.sqrt(power + (np.abs(mixing) ** 2).sum(axis=1)))
     variances, directions = np.linalg.eigh(covariance / np.outer(level, level))
-    rotation = directions.T / level
+    rotation = adjoint(directions) / level
     floor = len(covariance) * EPSILON * variances[-1]
-    used = (variances > floor) | (((rotation @ mixing) ** 2).sum(axis=1) > EPSILON)
+    used = (variances > floor) | ((np.abs(rotation @ mixing) ** 2).sum(axis=1) > EPSILON)
     whitener: Array = used[:, None] * rotation / np.sqrt(np.maximum(variances, floor))[:, None]
     return whitener
