@@ -43,9 +43,12 @@ def bit_error_rate(estimates: ArrayLike, sources: ArrayLike) -> Array:
     outputs, truth = _signal_pair(estimates, sources)
     rates = np.full(len(truth.rows), 0.5)
     for source, output in enumerate(match_by_sinr(pairwise_signal_sinr(outputs, truth))):
-        if output != MISSING and outputs.std[output] > 0:
-            wrong = np.mean((outputs.rows[output] > 0) != (truth.rows[source] > 0))
-            rates[source] = min(wrong, 1 - wrong)
+        if output != MISSING and outputs.std[output] > 0 and truth.std[source] > 0:
+            estimate, high = outputs.standardised(output), truth.standardised(source) > 0
+            # Not the estimate's mean, which leans towards the commoner symbol.
+            midpoint = (estimate[high].mean() + estimate[~high].mean()) / 2
+            wrong = np.count_nonzero((estimate > midpoint) != high)
+            rates[source] = min(wrong, len(high) - wrong) / len(high)
     return rates
 
 
