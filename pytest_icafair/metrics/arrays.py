@@ -32,6 +32,16 @@ def as_mixing(A: ArrayLike) -> Array:
     return as_array("A", A, "channels, sources")
 
 
+def as_unmixing(W: ArrayLike, n_channels: int) -> Array:
+    unmixing = as_array("W", W, "outputs, channels")
+    if unmixing.shape[1] != n_channels:
+        raise BadInput(
+            f"W must have a column for each of A's {n_channels} channels, "
+            f"but its shape is {unmixing.shape}."
+        )
+    return unmixing
+
+
 def as_covariance(sigma: ArrayLike, n_channels: int, name: str = "sigma") -> Array:
     """The noise covariance that a standard deviation, or a covariance, stands for."""
     if np.ndim(sigma) == 0:
@@ -60,6 +70,11 @@ def unit_rows(matrix: Array) -> Array:
     scaled = matrix / nonzero(np.abs(matrix).max(axis=-1, keepdims=True))
     unit: Array = scaled / nonzero(np.sqrt((np.abs(scaled) ** 2).sum(axis=-1, keepdims=True)))
     return unit
+
+
+def sum_of_others(power: Array) -> Array:
+    """For each entry, the rest of its row. Subtracting from the total would lose a small rest."""
+    return np.asarray(power @ (1 - np.eye(power.shape[1])))
 
 
 def ratio(wanted: Array, unwanted: Array) -> Array:

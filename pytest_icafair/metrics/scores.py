@@ -4,7 +4,16 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from .._validation import BadInput
-from .arrays import Array, as_array, as_covariance, as_mixing, ratio, unit_rows
+from .arrays import (
+    Array,
+    as_array,
+    as_covariance,
+    as_mixing,
+    as_unmixing,
+    ratio,
+    sum_of_others,
+    unit_rows,
+)
 from .matching import MISSING, match_by_sinr, matched
 from .moments import Centred, centred, correlation
 
@@ -14,12 +23,7 @@ _NEAR_PERFECT = 1e-6
 def sinr(W: ArrayLike, A: ArrayLike, sigma: ArrayLike) -> Array:
     """Signal to interference and noise ratio of the unmixing ``W`` (outputs, channels)."""
     mixing = as_mixing(A)
-    unmixing = as_array("W", W, "outputs, channels")
-    if unmixing.shape[1] != len(mixing):
-        raise BadInput(
-            f"W must have a column for each of A's {len(mixing)} channels, "
-            f"but its shape is {unmixing.shape}."
-        )
+    unmixing = as_unmixing(W, len(mixing))
     pairwise = pairwise_sinr(unmixing, mixing, as_covariance(sigma, len(mixing)))
     return matched(pairwise, match_by_sinr(pairwise))
 
@@ -56,10 +60,8 @@ def pairwise_sinr(unmixing: Array, mixing: Array, covariance: Array) -> Array:
     """The SINR of every output for every source: (outputs, sources)."""
     rows = unit_rows(unmixing)
     power = np.abs(rows @ mixing) ** 2
-    # Adding up the others, not subtracting from the total, keeps near-perfect scores exact.
-    interference = power @ (1 - np.eye(power.shape[1]))
     noise = np.maximum(((rows @ covariance) * rows.conj()).real.sum(axis=1, keepdims=True), 0)
-    return ratio(power, interference + noise)
+    return ratio(power, sum_of_others(power) + noise)
 
 
 def pairwise_signal_sinr(outputs: Centred, sources: Centred) -> Array:
