@@ -3,12 +3,13 @@
 import functools
 import io
 import re
+from types import ModuleType
 
 import numpy as np
 import soundfile
 from numpy.typing import ArrayLike
 
-from .._validation import BadInput, import_extra, number, one_of, whole_number
+from .._validation import BadInput, MissingExtra, import_extra, number, one_of, whole_number
 from ..metrics.arrays import Array, as_array
 
 CODECS = ("mp3", "opus")
@@ -27,6 +28,9 @@ _OPUS_KBPS_PER_CHANNEL = (6, 256)
 # The encoder's and decoder's delays together. The decoder removes them only if the stream has a
 # gapless header, and frames at low bit rates are too small to hold one.
 _MP3_DELAY = 1105
+_SUBTYPES = {"mp3": "MPEG_LAYER_III", "opus": "OPUS"}
+# The codecs extra stops short of this version too, but PyAV may be installed without it.
+_PYAV_WITH_ANOTHER_ENCODER = (18, 1, 1)
 
 
 def mp3_roundtrip(signals: ArrayLike, sample_rate: int, kbps: int, mode: str = "joint") -> Array:
@@ -93,12 +97,19 @@ def check_coding(codec: str, n_channels: int, sample_rate: int, kbps: float, mod
 
 def encode(channels: Array, sample_rate: int, kbps: float, mode: str, codec: str) -> bytes:
     """One stream, for settings that ``check_coding`` allows."""
+    # Forced stereo needs it too, to decode.
+    if _SUBTYPES[codec] not in soundfile.available_subtypes():
+        raise MissingExtra(
+            f"This libsndfile ({soundfile.__libsndfile_version__}) was built without {codec}. "
+            "The one in soundfile's wheels has it: "
+            "pip install --force-reinstall --no-deps --only-binary=soundfile soundfile"
+        )
     if mode == "stereo":
         return _encode_forced_stereo(channels, sample_rate, int(kbps))
     # libsndfile takes a bit rate only as a place between the codec's highest and lowest.
     if codec == "opus":
         low, high = _OPUS_KBPS_PER_CHANNEL
-        kbps, settings = kbps / len(channels), {"format": "OGG", "subtype": "OPUS"}
+        kbps, settings = kbps / len(channels), {"format": "OGG", "subtype": _SUBTYPES[codec]}
     else:
         low, *_, high = MP3_KBPS[sample_rate]
         settings = {"format": "MP3", "bitrate_mode": "CONSTANT"}
@@ -117,7 +128,7 @@ def encoder_name(codec: str, mode: str) -> str:
 
 
 def _encode_forced_stereo(channels: Array, sample_rate: int, kbps: int) -> bytes:
-    av = import_extra("av", "codecs", "mode='stereo'")
+    av = _import_pyav()
     layout = "stereo" if len(channels) == 2 else "mono"
     encoder = av.CodecContext.create("libmp3lame", "w")
     encoder.sample_rate, encoder.layout, encoder.format = sample_rate, layout, "fltp"
@@ -126,3 +137,13 @@ def _encode_forced_stereo(channels: Array, sample_rate: int, kbps: int) -> bytes
     frame = av.AudioFrame.from_ndarray(np.ascontiguousarray(channels, np.float32), "fltp", layout)
     frame.sample_rate = sample_rate
     return b"".join(bytes(packet) for packet in [*encoder.encode(frame), *encoder.encode(None)])
+
+
+def _import_pyav() -> ModuleType:
+    av = import_extra("av", "codecs", "mode='stereo'")
+    if tuple(map(int, re.findall(r"\d+", av.__version__))) >= _PYAV_WITH_ANOTHER_ENCODER:
+        raise MissingExtra(
+            f"mode='stereo' needs LAME 3.100, but PyAV {av.__version__} has another encoder, "
+            "which gives other scores. For a PyAV that fits: pip install 'pytest-icafair[codecs]'"
+        )
+    return av

@@ -1,6 +1,7 @@
 import shutil
 import subprocess
 import sys
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
@@ -9,6 +10,7 @@ from numpy.testing import assert_allclose, assert_array_equal
 from scipy import signal
 
 from pytest_icafair import mp3_mixture, mp3_roundtrip
+from pytest_icafair._validation import MissingExtra
 from pytest_icafair.mixtures import codecs
 
 # From the MPEG audio standards, by the index in a frame's header.
@@ -134,3 +136,27 @@ def test_opus_spends_about_the_rate_asked(kbps):
         np.random.default_rng(0).uniform(-0.5, 0.5, (2, 240_000)), 24000, kbps, "joint", "opus"
     )
     assert len(stream) * 8 / 10_000 == pytest.approx(kbps, rel=0.2)
+
+
+@pytest.mark.parametrize(
+    ("codec", "mode", "subtype"),
+    [
+        ("mp3", "joint", "MPEG_LAYER_III"),
+        ("mp3", "stereo", "MPEG_LAYER_III"),
+        ("opus", "dual", "OPUS"),
+    ],
+)
+def test_a_libsndfile_without_the_codec_is_a_missing_extra(codec, mode, subtype, monkeypatch):
+    others = soundfile.available_subtypes()
+    del others[subtype]
+    monkeypatch.setattr(soundfile, "available_subtypes", lambda: others)
+    with pytest.raises(MissingExtra, match=f"libsndfile .* without {codec}"):
+        mp3_mixture(codec=codec, mode=mode)
+    assert mp3_mixture(codec="mp3" if codec == "opus" else "opus", rng=0).encoder
+
+
+@pytest.mark.parametrize("version", ["18.1.1", "18.10.0", "19.0.0rc1", "100.0"])
+def test_a_pyav_with_another_encoder_is_not_used(version, monkeypatch):
+    monkeypatch.setitem(sys.modules, "av", SimpleNamespace(__version__=version))
+    with pytest.raises(MissingExtra, match=rf"PyAV {version} .*pytest-icafair\[codecs\]"):
+        mp3_roundtrip(chirps(2, 2000, 22050), 22050, 64, "stereo")
