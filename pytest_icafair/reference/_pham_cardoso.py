@@ -8,6 +8,7 @@ from numpy.typing import ArrayLike
 from .._validation import BadInput, whole_number
 from ..metrics.arrays import Array, adjoint, as_array, block_covariances, nonzero
 from ._pairs import disjoint_pairs
+from ._rank import rank_of
 from ._whitening import whiten
 
 _USUAL_BLOCKS = 16
@@ -42,7 +43,9 @@ def pham_cardoso(
         raise BadInput(f"{n_channels} channels need {4 * n_channels} samples, not {length}.")
     covariances = block_covariances(signals, n_blocks)
     if np.ndim(X) == 3:
-        kept = whole_number("n_sources", n_sources or n_channels, 1, n_channels)
+        # The rank of all bins together, since a single one may well be silent.
+        wanted = n_sources or rank_of(covariances.mean(axis=(0, 1))) or n_channels
+        kept = whole_number("n_sources", wanted, 1, n_channels)
         return joint_diagonaliser(covariances, kept)
     return np.asarray(joint_diagonaliser(covariances, n_channels)[0] @ whitener)
 

@@ -6,8 +6,7 @@ from numpy.typing import ArrayLike
 from .._validation import BadInput, whole_number
 from ..metrics.arrays import Array, as_array, nonzero
 from ..metrics.moments import centred, correlation
-
-_RANK_TOLERANCE = 1e-14
+from ._rank import rank_of, rounding_error
 
 
 def whiten(X: ArrayLike, n_sources: int | None) -> tuple[Array, Array]:
@@ -19,18 +18,17 @@ def whiten(X: ArrayLike, n_sources: int | None) -> tuple[Array, Array]:
     if len(signals) >= signals.shape[1] or np.iscomplexobj(signals):
         raise BadInput(f"X must be real, of shape (channels, samples), not {signals.shape}.")
     channels = centred(signals, "The channels of X")
-    if not channels.std.any():
-        raise BadInput("X is constant, so there is nothing to separate.")
     coherence = correlation(channels, channels)
-    variances, directions = np.linalg.eigh(coherence)
-    rank = int(np.sum(variances > _RANK_TOLERANCE * len(variances) * variances[-1]))
+    rank = rank_of(coherence, rounding_error(signals, channels))
+    if rank == 0:
+        raise BadInput("X is constant, so there is nothing to separate.")
     weights = np.ones(len(signals))
     if n_sources is not None:
         rank = min(rank, whole_number("n_sources", n_sources, 1, len(signals)))
     if rank < len(signals):
         # Noise is the same on each channel as recorded, so choose the subspace at those levels.
         weights = channels.scale / channels.scale.max()
-        variances, directions = np.linalg.eigh(coherence * np.outer(weights, weights))
+    variances, directions = np.linalg.eigh(coherence * np.outer(weights, weights))
     on_standardised = (directions[:, -rank:] / np.sqrt(variances[-rank:])).T * weights
     on_rows = on_standardised * (channels.std > 0) / nonzero(channels.std)
     white = on_rows @ channels.rows
