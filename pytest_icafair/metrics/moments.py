@@ -9,6 +9,8 @@ from .._validation import BadInput
 from .arrays import Array, nonzero
 
 BLOCK_VALUES = 2**19
+# Up to this many pairs of rows, a matrix-vector product for each row beats one matrix product.
+_VERY_FEW_PAIRS = 100
 # Up to this many multiplications BLAS does not repack its operands, which for a few long rows
 # would take most of the time.
 _SMALL_PRODUCT, _FEW_PAIRS = 10**6, 256
@@ -57,12 +59,8 @@ def centred(signals: Array, name: str = "The signals") -> Centred:
 
 def correlation(first: Centred, second: Centred) -> Array:
     """Correlation coefficients, (rows of ``first``, rows of ``second``). A flat row gives 0."""
-    n_samples, n_pairs = first.rows.shape[1], len(first.rows) * len(second.rows)
-    step = _SMALL_PRODUCT // n_pairs if n_pairs <= _FEW_PAIRS else n_samples
-    sums = first.rows[:, :step] @ second.rows[:, :step].T
-    for start in range(step, n_samples, step):
-        sums += first.rows[:, start : start + step] @ second.rows[:, start : start + step].T
-    covariance = sums / n_samples - first.mean[:, None] * second.mean
+    products = _inner_products(first.rows, second.rows)
+    covariance = products / first.rows.shape[1] - first.mean[:, None] * second.mean
     spread = first.std[:, None] * second.std
     return np.asarray(np.divide(covariance, spread, out=np.zeros(spread.shape), where=spread > 0))
 
@@ -70,6 +68,19 @@ def correlation(first: Centred, second: Centred) -> Array:
 def mean_product(first: Array, second: Array) -> Array:
     """The mean of each row's product. As a matrix product it runs in BLAS, unlike einsum."""
     return np.asarray((first[:, None, :] @ second[:, :, None])[:, 0, 0] / first.shape[1])
+
+
+def _inner_products(first: Array, second: Array) -> Array:
+    n_samples, n_pairs = first.shape[1], len(first) * len(second)
+    # Not for rows with themselves: the signs of a whitening turn on those sums' last bits, and
+    # with them the reference separators' starts, on which baselines rest.
+    if n_pairs <= _VERY_FEW_PAIRS and first is not second:
+        return np.asarray((second @ first[:, :, None])[:, :, 0])
+    step = _SMALL_PRODUCT // n_pairs if n_pairs <= _FEW_PAIRS else n_samples
+    sums: Array = first[:, :step] @ second[:, :step].T
+    for start in range(step, n_samples, step):
+        sums += first[:, start : start + step] @ second[:, start : start + step].T
+    return sums
 
 
 @np.errstate(all="ignore")
