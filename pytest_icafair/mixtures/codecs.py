@@ -4,6 +4,7 @@ import functools
 import io
 import re
 from types import ModuleType
+from typing import Literal, TypeAlias, get_args
 
 import numpy as np
 import soundfile
@@ -12,8 +13,11 @@ from numpy.typing import ArrayLike
 from .._validation import BadInput, MissingExtra, import_extra, number, one_of, whole_number
 from ..metrics.arrays import Array, as_array
 
-CODECS = ("mp3", "opus")
-MODES = ("joint", "dual", "stereo")
+Codec: TypeAlias = Literal["mp3", "opus"]
+Mode: TypeAlias = Literal["joint", "dual", "stereo"]
+
+CODECS: tuple[Codec, ...] = get_args(Codec)
+MODES: tuple[Mode, ...] = get_args(Mode)
 PEAK = 0.9
 
 _MPEG_2 = (8, 16, 24, 32, 40, 48, 56, 64, 80, 96, 112, 128, 144, 160)
@@ -33,7 +37,7 @@ _SUBTYPES = {"mp3": "MPEG_LAYER_III", "opus": "OPUS"}
 _PYAV_WITH_ANOTHER_ENCODER = (18, 1, 1)
 
 
-def mp3_roundtrip(signals: ArrayLike, sample_rate: int, kbps: int, mode: str = "joint") -> Array:
+def mp3_roundtrip(signals: ArrayLike, sample_rate: int, kbps: int, mode: Mode = "joint") -> Array:
     """Encode (channels, samples) as MP3 at exactly ``kbps`` in all, and decode it, with no lag.
 
     ``mode`` is "joint" (LAME chooses mid/side or left/right for each frame), "stereo" (always
