@@ -25,8 +25,29 @@ def attainable_sinr(
 ) -> Array:
     """Estimate the SINR that the best blind method reaches on ``n_samples`` i.i.d. samples.
 
-    This adds the Cramér–Rao bound on interference to the MMSE bound's error. It is an estimate,
-    not a bound. ``shapes`` holds each source's generalised Gaussian shape, or ``"bpsk"``.
+    This adds the Cramér–Rao bound on interference to the MMSE bound's error. It is an estimate, not
+    a bound.
+
+    Parameters
+    ----------
+    A : array_like of shape (channels, sources)
+        The true mixing matrix, real.
+    sigma : float or array_like of shape (channels, channels)
+        The standard deviation of white noise, or a real noise covariance.
+    n_samples : int
+        The length of the record.
+    shapes : float or "bpsk", or a sequence of shape (sources,)
+        The generalised Gaussian shape (1 is Laplace, 2 is Gaussian) of all sources, or of each.
+
+    Returns
+    -------
+    ndarray of shape (sources,)
+        A linear ratio for each source, at most ``sinr_bound``.
+
+    Examples
+    --------
+    >>> attainable_sinr([[1, 0], [0, 1]], 0.1, 5000, 1.0).round().tolist()
+    [98.0, 98.0]
     """
     bound = sinr_bound(A, sigma)
     if np.iscomplexobj(A) or np.iscomplexobj(sigma):

@@ -8,7 +8,26 @@ from .arrays import EPSILON, Array, adjoint, as_covariance, as_mixing, nonzero, 
 
 
 def mmse_unmixing(A: ArrayLike, sigma: ArrayLike) -> Array:
-    """Aᴴ(AAᴴ + Σ)⁻¹, of shape (sources, channels): the unmixing of least mean square error."""
+    """The unmixing of least mean square error.
+
+    Parameters
+    ----------
+    A : array_like of shape (channels, sources)
+        The true mixing matrix, real or complex.
+    sigma : float or array_like of shape (channels, channels)
+        The standard deviation of white noise, or a noise covariance (Hermitian, if complex). The
+        sources have variance 1.
+
+    Returns
+    -------
+    ndarray of shape (sources, channels)
+        Aᴴ(AAᴴ + Σ)⁻¹, or the pseudo-inverse of ``A`` if there is no noise.
+
+    Examples
+    --------
+    >>> mmse_unmixing([[1], [1]], 1.0).round(3).tolist()
+    [[0.333, 0.333]]
+    """
     mixing = as_mixing(A)
     covariance = as_covariance(sigma, len(mixing))
     if not covariance.any():
@@ -20,7 +39,26 @@ def mmse_unmixing(A: ArrayLike, sigma: ArrayLike) -> Array:
 
 
 def sinr_bound(A: ArrayLike, sigma: ArrayLike) -> Array:
-    """The SINR of the MMSE unmixing, which no linear separator exceeds."""
+    """The SINR of the MMSE unmixing, which no linear separator exceeds.
+
+    Parameters
+    ----------
+    A : array_like of shape (channels, sources)
+        The true mixing matrix, real or complex.
+    sigma : float or array_like of shape (channels, channels)
+        The standard deviation of white noise, or a noise covariance (Hermitian, if complex). The
+        sources have variance 1.
+
+    Returns
+    -------
+    ndarray of shape (sources,)
+        A linear ratio for each source, infinite if it can be recovered exactly.
+
+    Examples
+    --------
+    >>> sinr_bound([[1, 0], [0, 2]], 0.1).round(1).tolist()
+    [100.0, 400.0]
+    """
     mixing = as_mixing(A)
     covariance = as_covariance(sigma, len(mixing))
     noisy = covariance.any()
@@ -39,7 +77,21 @@ def sinr_bound(A: ArrayLike, sigma: ArrayLike) -> Array:
 
 
 def sinr_bound_expansion(A: ArrayLike, sigma: ArrayLike) -> Array:
-    """The bound's first two terms at low noise. ``A`` must have independent columns."""
+    """The bound's first two terms at low noise.
+
+    Parameters
+    ----------
+    A : array_like of shape (channels, sources)
+        The true mixing matrix, real or complex, with independent columns.
+    sigma : float or array_like of shape (channels, channels)
+        The standard deviation of white noise, or a noise covariance (Hermitian, if complex). The
+        sources have variance 1.
+
+    Returns
+    -------
+    ndarray of shape (sources,)
+        A linear ratio for each source. It differs from ``sinr_bound`` by the order of σ².
+    """
     mixing = as_mixing(A)
     covariance = as_covariance(sigma, len(mixing))
     if np.linalg.matrix_rank(mixing) < mixing.shape[1]:

@@ -8,15 +8,45 @@ from .arrays import Array, as_array, block_covariances, nonzero, unit_rows
 
 
 def gmi(S: ArrayLike, frames: int = 8) -> float:
-    """How dependent the signals ``S`` (signals, samples) are, in nats: 0 if they are not.
+    """Gaussian mutual information: how dependent the signals are, or 0 if they are not.
 
     A signal that is silent in a frame depends on nothing there.
+
+    Parameters
+    ----------
+    S : array_like of shape (signals, samples)
+        The signals, real or complex. They are not centred.
+    frames : int, default 8
+        The number of disjoint stretches to average over. Each needs a sample for every signal.
+
+    Returns
+    -------
+    float
+        The mean over frames of ½ ln(det diag R / det R), for the covariance R, in nats.
+
+    Examples
+    --------
+    >>> round(gmi([[1, 1, -1, -1], [2, 0, 0, -2]], frames=1), 3)
+    0.347
     """
     return float(gmi_by_bin(as_array("S", S, "signals, samples")[None], frames)[0])
 
 
 def gmi_by_bin(S: ArrayLike, frames: int = 8) -> Array:
-    """The GMI in each bin of an STFT of shape (bins, signals, time)."""
+    """The Gaussian mutual information in each bin of an STFT.
+
+    Parameters
+    ----------
+    S : array_like of shape (bins, signals, time)
+        The STFT, real or complex.
+    frames : int, default 8
+        The number of disjoint stretches to average over. Each needs a sample for every signal.
+
+    Returns
+    -------
+    ndarray of shape (bins,)
+        The ``gmi`` of each bin, in nats.
+    """
     spectra = as_array("S", S, "bins, signals, time")
     _, n_signals, length = spectra.shape
     frames = whole_number("frames", frames)

@@ -9,7 +9,32 @@ from .matching import match, matched
 
 
 def amari_index(W: ArrayLike, A: ArrayLike) -> float:
-    """Amari, Cichocki and Yang's index (1996), from 0 for a perfect separation to 1."""
+    """Amari, Cichocki and Yang's index (1996), from 0 for a perfect separation to 1.
+
+    Each row of WA is first scaled to a Euclidean norm of 1, so that the order, sign and scale of
+    W's rows do not matter. Every row and column of the magnitudes then adds its sum over its
+    largest entry, less 1. The total is divided by 2d(d − 1), for d sources.
+
+    A row or column of zeros adds d − 1, the most that one can. A single source scores 0, or 1 if
+    its output is dead.
+
+    Parameters
+    ----------
+    W : array_like of shape (sources, channels)
+        The unmixing matrix, real or complex, with one row for each source.
+    A : array_like of shape (channels, sources)
+        The true mixing matrix, real or complex.
+
+    Returns
+    -------
+    float
+        0 if WA is a scaled permutation, and 1 if every output holds all sources equally.
+
+    Examples
+    --------
+    >>> round(amari_index([[4, 3], [0, 7]], [[1, 0], [0, 1]]), 4)
+    0.3375
+    """
     gains = _unit_gains(W, A)
     size = len(gains)
     if size == 1:
@@ -20,7 +45,32 @@ def amari_index(W: ArrayLike, A: ArrayLike) -> float:
 
 
 def md_index(W: ArrayLike, A: ArrayLike) -> float:
-    """Ilmonen, Nordhausen, Oja and Ollila's minimum distance index (2010), from 0 to 1."""
+    """Ilmonen, Nordhausen, Oja and Ollila's minimum distance index (2010), from 0 to 1.
+
+    This is the least Frobenius norm of CWA − I over scaled permutations C, divided by √(d − 1) for
+    d sources. Each row of WA is scaled to a Euclidean norm of 1, and C is found by linear
+    assignment, so the order, sign and scale of W's rows do not matter.
+
+    A dead row is at distance 1, and the index is held to 1. A single source scores 0, or 1 if its
+    output is dead.
+
+    Parameters
+    ----------
+    W : array_like of shape (sources, channels)
+        The unmixing matrix, real or complex, with one row for each source.
+    A : array_like of shape (channels, sources)
+        The true mixing matrix, real or complex.
+
+    Returns
+    -------
+    float
+        0 if WA is a scaled permutation, and 1 if every output holds the same mixture.
+
+    Examples
+    --------
+    >>> round(md_index([[4, 3], [0, 7]], [[1, 0], [0, 1]]), 4)
+    0.6
+    """
     power = _unit_gains(W, A) ** 2
     # The squared distance from each row, at its best scale, to each row of the identity.
     distance = np.where(power.any(axis=1, keepdims=True), sum_of_others(power), 1)

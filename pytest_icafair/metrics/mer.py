@@ -11,15 +11,40 @@ from .matching import match, matched
 def mer_db(estimate: ArrayLike, A: ArrayLike) -> Array:
     """How nearly each column of the estimated mixing matrix points along its true column.
 
-    ``estimate`` is (channels, outputs). A perfect column scores 300 dB and a dead one −300.
+    Parameters
+    ----------
+    estimate : array_like of shape (channels, outputs)
+        The estimated mixing matrix, real or complex, with columns in any order and at any scale.
+    A : array_like of shape (channels, sources)
+        The true mixing matrix, real or complex.
+
+    Returns
+    -------
+    ndarray of shape (sources,)
+        The mixing error ratio in dB: 300 for a perfect column, −300 for a dead or missing one.
+
+    Examples
+    --------
+    >>> mer_db([[1, 0], [0, 1]], [[1, 0.01], [0.1, 1]]).round(1).tolist()
+    [20.0, 40.0]
     """
     return mer_by_bin_db(as_array("estimate", estimate, "channels, outputs")[None], A)[0, ...]
 
 
 def mer_by_bin_db(estimates: ArrayLike, A: ArrayLike) -> Array:
-    """The MER of one estimate for each STFT bin, each with its best permutation: (bins, sources).
+    """The MER of one estimate for each STFT bin, each with its best permutation.
 
-    ``estimates`` is (bins, channels, outputs), real or complex.
+    Parameters
+    ----------
+    estimates : array_like of shape (bins, channels, outputs)
+        An estimated mixing matrix for each bin, real or complex.
+    A : array_like of shape (channels, sources)
+        The true mixing matrix, real or complex.
+
+    Returns
+    -------
+    ndarray of shape (bins, sources)
+        The mixing error ratio in dB, from −300 to 300.
     """
     mixing = as_mixing(A)
     stack = as_array("estimates", estimates, "bins, channels, outputs")

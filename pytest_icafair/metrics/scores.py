@@ -21,7 +21,28 @@ _NEAR_PERFECT = 1e-6
 
 
 def sinr(W: ArrayLike, A: ArrayLike, sigma: ArrayLike) -> Array:
-    """Signal to interference and noise ratio of the unmixing ``W`` (outputs, channels)."""
+    """Signal to interference and noise ratio of an unmixing.
+
+    Parameters
+    ----------
+    W : array_like of shape (outputs, channels)
+        The unmixing matrix, real or complex. The order and scale of its rows do not matter.
+    A : array_like of shape (channels, sources)
+        The true mixing matrix, real or complex.
+    sigma : float or array_like of shape (channels, channels)
+        The standard deviation of white noise, or a noise covariance (Hermitian, if complex). The
+        sources have variance 1.
+
+    Returns
+    -------
+    ndarray of shape (sources,)
+        A linear ratio for each source. A source with no output scores 0.
+
+    Examples
+    --------
+    >>> sinr([[0, -3], [1, 0]], [[1, 0.1], [0, 1]], 0.1).round(1).tolist()
+    [50.0, 100.0]
+    """
     mixing = as_mixing(A)
     unmixing = as_unmixing(W, len(mixing))
     pairwise = pairwise_sinr(unmixing, mixing, as_covariance(sigma, len(mixing)))
@@ -29,20 +50,74 @@ def sinr(W: ArrayLike, A: ArrayLike, sigma: ArrayLike) -> Array:
 
 
 def sir(W: ArrayLike, A: ArrayLike) -> Array:
-    """Signal to interference ratio: the SINR without its noise term."""
+    """Signal to interference ratio: the SINR without its noise term.
+
+    Parameters
+    ----------
+    W : array_like of shape (outputs, channels)
+        The unmixing matrix, real or complex. The order and scale of its rows do not matter.
+    A : array_like of shape (channels, sources)
+        The true mixing matrix, real or complex.
+
+    Returns
+    -------
+    ndarray of shape (sources,)
+        A linear ratio for each source. A source with no output scores 0.
+
+    Examples
+    --------
+    >>> sir([[1, 0], [0, 1]], [[1, 0.1], [0.5, 1]]).round(1).tolist()
+    [100.0, 4.0]
+    """
     return sinr(W, A, 0.0)
 
 
 def signal_sinr(estimates: ArrayLike, sources: ArrayLike) -> Array:
-    """ρ²/(1 − ρ²) for the correlation ρ of each source with its estimate (outputs, samples)."""
+    """ρ²/(1 − ρ²) for the correlation ρ of each source with its estimate.
+
+    Parameters
+    ----------
+    estimates : array_like of shape (outputs, samples)
+        The separated signals, real. Their order, sign, scale and offset do not matter.
+    sources : array_like of shape (sources, samples)
+        The true sources, real.
+
+    Returns
+    -------
+    ndarray of shape (sources,)
+        A linear ratio for each source. A source with no output scores 0.
+
+    Examples
+    --------
+    >>> signal_sinr([[1.1, 0.9, -0.9, -1.1]], [[1, 1, -1, -1]]).round(1).tolist()
+    [100.0]
+    """
     pairwise = pairwise_signal_sinr(*_signal_pair(estimates, sources))
     return matched(pairwise, match_by_sinr(pairwise))
 
 
 def bit_error_rate(estimates: ArrayLike, sources: ArrayLike) -> Array:
-    """The share of each ±1 source's symbols that its estimate's sign gets wrong.
+    """The share of each binary source's symbols that its estimate gets wrong.
 
-    An estimate may be inverted. A dead or missing one scores 0.5, as guessing does.
+    The decision is made midway between the estimate's mean levels for the two symbols.
+
+    Parameters
+    ----------
+    estimates : array_like of shape (outputs, samples)
+        The separated signals, real. Their order, sign, scale and offset do not matter.
+    sources : array_like of shape (sources, samples)
+        The true symbols: ±1, or any two levels, as after standardising.
+
+    Returns
+    -------
+    ndarray of shape (sources,)
+        A rate from 0 to 0.5 for each source. A dead or missing estimate scores 0.5, as guessing
+        does, and so does a constant source.
+
+    Examples
+    --------
+    >>> bit_error_rate([[9, 9, 9, 7, 7, 7, 7, 7]], [[1, 1, 1, 1, -1, -1, -1, -1]]).tolist()
+    [0.125]
     """
     outputs, truth = _signal_pair(estimates, sources)
     rates = np.full(len(truth.rows), 0.5)

@@ -38,12 +38,33 @@ _PYAV_WITH_ANOTHER_ENCODER = (18, 1, 1)
 
 
 def mp3_roundtrip(signals: ArrayLike, sample_rate: int, kbps: int, mode: Mode = "joint") -> Array:
-    """Encode (channels, samples) as MP3 at exactly ``kbps`` in all, and decode it, with no lag.
+    """Encode audio as MP3 at exactly ``kbps``, and decode it with no lag.
 
-    ``mode`` is "joint" (LAME chooses mid/side or left/right for each frame), "stereo" (always
-    left/right; needs the ``codecs`` extra) or "dual" (each of any number of channels alone, at
-    an equal share of the rate). Signals above full scale are coded at a peak of 0.9 and scaled
-    back.
+    Parameters
+    ----------
+    signals : array_like of shape (channels, samples) or (samples,)
+        Real audio. Signals above full scale, 1, are coded at a peak of 0.9 and scaled back.
+    sample_rate : int
+        One of MP3's rates, from 8,000 to 48,000 Hz.
+    kbps : int
+        The bit rate of all channels together. One that MP3 does not have is refused.
+    mode : {"joint", "dual", "stereo"}, default "joint"
+        "joint" lets LAME choose mid/side or left/right for each frame. "stereo" is always
+        left/right, and needs the ``codecs`` extra. "dual" codes each of any number of channels
+        alone, at an equal share of the rate.
+
+    Returns
+    -------
+    ndarray of the shape of ``signals``
+        The decoded audio, aligned with the input sample for sample.
+
+    Examples
+    --------
+    >>> import numpy as np
+    >>> tone = 0.5 * np.sin(0.1 * np.arange(8000))
+    >>> decoded = mp3_roundtrip(tone, 22050, 64)
+    >>> decoded.shape, bool(np.corrcoef(tone, decoded)[0, 1] > 0.99)
+    ((8000,), True)
     """
     if np.ndim(signals) == 1:
         return mp3_roundtrip(np.asarray(signals)[None], sample_rate, kbps, mode)[0, ...]

@@ -28,7 +28,31 @@ _LEAST_COSINE = 0.95
 
 
 def efica(X: ArrayLike, *, n_sources: int | None = None, seed: int = 0) -> Array:
-    """Separate super- and sub-Gaussian sources. Returns the unmixing, (sources, channels)."""
+    """Separate super- and sub-Gaussian sources.
+
+    Parameters
+    ----------
+    X : array_like of shape (channels, samples)
+        The mixture, real, in any units and with any offset.
+    n_sources : int, optional
+        The most outputs to return. There are never more than the channels' rank, which is the
+        default. A dimension that holds only floating-point rounding does not count.
+    seed : int, default 0
+        Seeds the random start.
+
+    Returns
+    -------
+    ndarray of shape (outputs, channels)
+        The unmixing, to be applied to the centred ``X``.
+
+    Examples
+    --------
+    >>> from pytest_icafair import metrics, noisy_mixture
+    >>> mixture = noisy_mixture(3, rng=0)
+    >>> W = efica(mixture.X)
+    >>> metrics.md_index(W, mixture.mixing) < 0.1
+    True
+    """
     white, whitener = whiten(X, n_sources)
     start = orthogonalise(np.random.default_rng(seed).standard_normal((len(white), len(white))))
     rotation = _symmetric_fastica(white, start)

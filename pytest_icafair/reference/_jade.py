@@ -15,7 +15,31 @@ _MAX_SOURCES = 128
 
 
 def jade(X: ArrayLike, *, n_sources: int | None = None) -> Array:
-    """Separate by fourth-order cumulants. Returns the unmixing, (sources, channels)."""
+    """Separate by fourth-order cumulants.
+
+    It takes at most 128 sources.
+
+    Parameters
+    ----------
+    X : array_like of shape (channels, samples)
+        The mixture, real, in any units and with any offset.
+    n_sources : int, optional
+        The most outputs to return. There are never more than the channels' rank, which is the
+        default. A dimension that holds only floating-point rounding does not count.
+
+    Returns
+    -------
+    ndarray of shape (outputs, channels)
+        The unmixing, to be applied to the centred ``X``.
+
+    Examples
+    --------
+    >>> from pytest_icafair import metrics, noisy_mixture
+    >>> mixture = noisy_mixture(3, rng=0)
+    >>> W = jade(mixture.X)
+    >>> metrics.md_index(W, mixture.mixing) < 0.1
+    True
+    """
     white, whitener = whiten(X, n_sources)
     if len(white) > _MAX_SOURCES:
         raise BadInput(f"jade takes at most {_MAX_SOURCES} sources, not {len(white)}. Use efica.")

@@ -24,8 +24,28 @@ def pham_cardoso(
 ) -> Array:
     """Separate non-stationary sources by jointly diagonalising the covariances of time blocks.
 
-    Real (channels, samples) gives the unmixing, (sources, channels). Complex (channels, samples)
-    is taken as one STFT bin, and an STFT (bins, channels, frames) gives (bins, sources, channels).
+    Parameters
+    ----------
+    X : array_like of shape (channels, samples) or (bins, channels, frames)
+        A real mixture, or an STFT. Complex (channels, samples) is taken as one bin of an STFT.
+    n_sources : int, optional
+        The number of outputs. The default is the channels' rank, which for an STFT is that of all
+        bins together. A real mixture never gives more than its rank.
+    n_blocks : int, default 16
+        The number of time blocks, at least 2. A short record is cut into fewer.
+
+    Returns
+    -------
+    ndarray of shape (outputs, channels) or (bins, outputs, channels)
+        The unmixing. Each bin has its own order and scale.
+
+    Examples
+    --------
+    >>> from pytest_icafair import metrics, noisy_mixture
+    >>> mixture = noisy_mixture(3, sources="non-stationary", rng=0)
+    >>> W = pham_cardoso(mixture.X)
+    >>> metrics.md_index(W, mixture.mixing) < 0.1
+    True
     """
     if np.ndim(X) == 2 and np.iscomplexobj(X):
         return pham_cardoso(np.asarray(X)[None], n_sources=n_sources, n_blocks=n_blocks)[0, ...]
