@@ -3,7 +3,7 @@
 from ..mixtures.conditions import EXTRA_CHANNEL, TAIL_CHANGING
 from ..mixtures.sources import kinds_of
 from ..scenario.model import Scenario
-from ..separators.base import Separator
+from ..separators.base import ABILITIES, Separator
 
 
 def reason_to_skip(separator: Separator, scenario: Scenario) -> str | None:
@@ -19,9 +19,11 @@ def reason_to_skip(separator: Separator, scenario: Scenario) -> str | None:
     fixed = separator.own_n_sources
     if fixed is not None and n_sources > fixed:
         return f"has more sources than the separator's own n_components of {fixed}"
+    if separator.only_n_sources not in (None, n_sources):
+        return f"does not have the {fixed} sources of the separator's own w_init"
     spare_channels = n_channels > n_sources or set(scenario.awkward) & set(EXTRA_CHANNEL)
     if spare_channels and "n_sources" not in separator.abilities and fixed != n_sources:
         return "has more channels than sources, and the separator cannot be told n_sources"
     if lacking := scenario.checks.needs - separator.abilities:
-        return f"needs a separator with {' and '.join(sorted(lacking))}"
+        return f"needs a separator that {' and '.join(ABILITIES[each] for each in sorted(lacking))}"
     return None

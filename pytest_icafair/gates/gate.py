@@ -133,6 +133,12 @@ class Gate:
             trial = self.trial(number)
             if trial.scores:
                 verdict.add_score(trial.scores[0], trial.mixture, levels=levels)
+            if trial.fault is not None:
+                # Some methods lower a count that is too high, and others refuse it.
+                if (self.separator.own_n_sources or 0) > len(trial.mixture.mixing):
+                    return "has fewer channels than the separator's own n_components"
+                self._fail(verdict, trial, f"failed at once, on draw {number}.")
+                break
             if not trial.passed and self._is_unsolvable(trial):
                 unsolvable += 1
                 if unsolvable >= _UNSOLVABLE_DRAWS and 2 * unsolvable > number + 1:
@@ -140,9 +146,6 @@ class Gate:
                         "the recordings are the problem: the reference separator cannot solve most "
                         "draws either. Use recordings that are independent of each other"
                     )
-            elif trial.fault is not None:
-                self._fail(verdict, trial, f"failed at once, on draw {number}.")
-                break
             elif decision is None:
                 counted += 1
                 if not trial.passed:

@@ -21,6 +21,12 @@ from ..mixtures.sources import KINDS
 from .separation import BadAnswer, Parts
 
 DEFAULT_KINDS = KINDS[:2]
+# What a separator may be able to do, each as it ends "needs a separator that".
+ABILITIES = {
+    "seed": "takes a seed",
+    "n_sources": "can be told the number of sources",
+    "transform": "has a transform method",
+}
 
 
 @dataclass(frozen=True)
@@ -55,17 +61,25 @@ class Fit:
 class Separator(ABC):
     """A user's separator, with what it can be told and what it declares."""
 
-    # Of "seed", "n_sources" and "transform".
-    abilities: set[str]
-    # A number of components that the user has fixed.
-    own_n_sources: int | None = None
-
     def __init__(self, target: Any, sources: Collection[str] | None) -> None:
         self.target = target
+        self.abilities: set[str] = set()
+        # Sizes that the user has fixed: a number of components, and that of an initial guess.
+        self.own_n_sources: int | None = None
+        self.only_n_sources: int | None = None
         inner = target.func if isinstance(target, functools.partial) else target
         self.by_bin: bool = getattr(inner, "icafair_by_bin", False)
         self.usual_kinds = check_kinds(getattr(inner, "icafair_sources", DEFAULT_KINDS))
         self.kinds = self.usual_kinds if sources is None else check_kinds(sources)
+
+    def _note_fixed(self, role: str, value: Any) -> None:
+        """Take note of a value that the user has set, and that we therefore leave alone."""
+        if role == "seed":
+            self.abilities.add(role)
+        elif role == "n_sources" and isinstance(value, int | np.integer):
+            self.own_n_sources = int(value)
+        elif role == "w_init" and np.ndim(value) == 2:
+            self.own_n_sources = self.only_n_sources = len(value)
 
     @staticmethod
     @abstractmethod

@@ -19,21 +19,22 @@ class Estimator(Separator):
     def __init__(self, target: Any, sources: Collection[str] | None) -> None:
         super().__init__(target, sources)
         self._prototype = _instance(target)
-        get_params = getattr(self._prototype, "get_params", None)
-        parameters = get_params() if get_params else getattr(self._prototype, "__dict__", {})
-        defaults = constructor_defaults(type(self._prototype))
-        self.abilities = {"transform"} if hasattr(self._prototype, "transform") else set()
+        parameters = parameters_of(self._prototype)
         # Those that the user has left alone, also inside a pipeline's steps.
         self._open: dict[str, str] = {}
         for key, value in parameters.items():
-            role = _ROLES.get(key.rpartition("__")[2])
-            if role and (value is None or value == defaults.get(key)):
-                self._open[key] = role
-            elif role == "seed":
-                self.abilities.add(role)
-            elif role and isinstance(value, int | np.integer):
-                self.own_n_sources = int(value)
+            step, _, name = key.rpartition("__")
+            if name == "w_init":
+                self._note_fixed(name, value)
+            elif name in _ROLES:
+                owner = parameters.get(step, self._prototype)
+                if value is None or value == constructor_defaults(type(owner)).get(name):
+                    self._open[key] = _ROLES[name]
+                else:
+                    self._note_fixed(_ROLES[name], value)
         self.abilities.update(self._open.values())
+        if hasattr(self._prototype, "transform"):
+            self.abilities.add("transform")
 
     @staticmethod
     def accepts(target: Any) -> bool:
@@ -60,15 +61,34 @@ class Estimator(Separator):
         return Fit(answer, transformed=transformed)
 
     def _fresh(self, request: Request) -> Any:
-        clone = getattr(self._prototype, "__sklearn_clone__", None)
-        estimator = clone() if clone else copy.deepcopy(self._prototype)
         settings = {key: getattr(request, role) for key, role in self._open.items()}
-        if hasattr(estimator, "set_params"):
-            estimator.set_params(**settings)
-        else:
-            for key, value in settings.items():
-                setattr(estimator, key, value)
-        return estimator
+        return _set(_copy(self._prototype), settings)
+
+
+def parameters_of(estimator: Any) -> dict[str, Any]:
+    """A pipeline's include those of its steps, as ``step__name``."""
+    get_params = getattr(estimator, "get_params", None)
+    return dict(get_params() if get_params else getattr(estimator, "__dict__", {}))
+
+
+def _copy(estimator: Any) -> Any:
+    """An unfitted copy. A clone is the second choice: it loses what ``get_params`` leaves out."""
+    clone = getattr(estimator, "__sklearn_clone__", None)
+    if clone and any(name.endswith("_") and name[0] != "_" for name in vars(estimator)):
+        return clone()
+    try:
+        return copy.deepcopy(estimator)
+    except TypeError:  # it holds a lock, a file or the like
+        return clone() if clone else copy.copy(estimator)
+
+
+def _set(estimator: Any, settings: dict[str, Any]) -> Any:
+    if hasattr(estimator, "set_params"):
+        estimator.set_params(**settings)
+    else:
+        for key, value in settings.items():
+            object.__setattr__(estimator, key, value)  # also on a frozen dataclass
+    return estimator
 
 
 def constructor_defaults(cls: type) -> dict[str, Any]:

@@ -1,33 +1,57 @@
-"""A separator that is a function of X."""
+"""A separator that is a function of X. It is told whatever its signature names."""
 
 import functools
 import inspect
 from collections.abc import Callable, Collection
+from inspect import Parameter
 from typing import Any
 
+import numpy as np
+
 from .base import Request, Separator
+
+# For each field of a request, the names that it goes by. A function is given the first it has.
+_NAMES = {"seed": ("seed", "rng", "random_state"), "n_sources": ("n_sources", "n_components")}
 
 
 class Function(Separator):
     def __init__(self, target: Any, sources: Collection[str] | None) -> None:
         super().__init__(target, sources)
-        self.abilities = open_keywords(target)
-        if isinstance(target, functools.partial):
-            self.own_n_sources = target.keywords.get("n_sources")
+        self._parameters = open_parameters(target)
+        bound = target.keywords if isinstance(target, functools.partial) else {}
+        self._roles: dict[str, str] = {}
+        for role, names in _NAMES.items():
+            name = next((name for name in names if name in bound or name in self._parameters), None)
+            if name in self._parameters:
+                self._roles[name] = role
+            elif name:
+                self._note_fixed(role, bound[name])
+        self._note_fixed("w_init", bound.get("w_init"))
+        self.abilities.update(self._roles.values())
 
     @staticmethod
     def accepts(target: Any) -> bool:
         return callable(target) and not isinstance(target, type)
 
     def separate(self, request: Request) -> Any:
-        return self.target(request.X, **{name: getattr(request, name) for name in self.abilities})
+        positional, keywords = [], {}
+        for name, parameter in self._parameters.items():
+            value = getattr(request, self._roles[name]) if name in self._roles else None
+            if name == "rng" and value is not None:
+                value = np.random.default_rng(value)
+            if parameter.kind is Parameter.POSITIONAL_ONLY:
+                positional.append(parameter.default if value is None else value)
+            elif value is not None:
+                keywords[name] = value
+        return self.target(request.X, *positional, **keywords)
 
 
-def open_keywords(function: Callable[..., Any]) -> set[str]:
-    """Which of ``seed`` and ``n_sources`` a function names, and the user has not bound."""
+def open_parameters(function: Callable[..., Any]) -> dict[str, Parameter]:
+    """Those that it names after X, and that the user has not bound."""
     try:
-        parameters = inspect.signature(function).parameters
+        _, *parameters = inspect.signature(function).parameters.values()
     except ValueError:  # compiled functions may have no signature
-        return set()
+        return {}
     bound = function.keywords if isinstance(function, functools.partial) else {}
-    return {"seed", "n_sources"} & parameters.keys() - bound.keys()
+    unnamed = (Parameter.VAR_POSITIONAL, Parameter.VAR_KEYWORD)
+    return {p.name: p for p in parameters if p.kind not in unnamed and p.name not in bound}

@@ -5,7 +5,7 @@ import sys
 from typing import Any
 
 from .base import Separator
-from .estimator import constructor_defaults
+from .estimator import constructor_defaults, parameters_of
 
 
 def separator_name(separator: Separator, bound_to: str) -> str:
@@ -36,7 +36,7 @@ def _estimator_call(target: Any) -> str | None:
     if path is None or not hasattr(target, "get_params"):
         return None
     defaults = constructor_defaults(type(target))
-    parameters = sorted(target.get_params(deep=False).items())
+    parameters = sorted(parameters_of(target).items())
     if not all(_is_literal(value) for _, value in parameters):
         return None
     changed = [f"{key}={value!r}" for key, value in parameters if value != defaults.get(key)]

@@ -8,7 +8,7 @@ import numpy as np
 
 from .._validation import BadInput, whole_number
 from ..metrics.arrays import Array, as_array
-from .function import open_keywords
+from .function import open_parameters
 from .separation import BadAnswer, Separation
 
 _AXES = ("bins", "channels", "frames")
@@ -39,9 +39,9 @@ def time_frequency(
         raise BadInput(f"axes must be {', '.join(_AXES)}, in any order, not {axes!r}.")
     window = _checked_window(window)
 
-    def separate(X: Array, **keywords: int) -> Separation:
+    def separate(X: Array, *arguments: Any, **keywords: Any) -> Separation:
         spectra = stft(X, window).transpose([_AXES.index(axis) for axis in order])
-        answer = separator(np.ascontiguousarray(spectra), **keywords)
+        answer = separator(np.ascontiguousarray(spectra), *arguments, **keywords)
         if not isinstance(answer, Separation):
             answer = Separation(unmixing=answer)
         matrices = answer.mixing if answer.unmixing is None else answer.unmixing
@@ -53,11 +53,8 @@ def time_frequency(
             )
         return answer
 
-    parameter = inspect.Parameter
-    signature = inspect.Signature(
-        [parameter("X", parameter.POSITIONAL_OR_KEYWORD)]
-        + [parameter(name, parameter.KEYWORD_ONLY) for name in sorted(open_keywords(separator))]
-    )
+    first = inspect.Parameter("signals", inspect.Parameter.POSITIONAL_ONLY)
+    signature = inspect.Signature([first, *open_parameters(separator).values()])
     vars(separate).update(__signature__=signature, icafair_by_bin=True)
     return separate
 

@@ -137,6 +137,7 @@ def test_dependent_recordings_are_blamed_and_not_the_separator(tmp_path):
     verdict = check(FastICA(), "mp3-joint-64kbps", audio=tmp_path)
     assert verdict.outcome == "skipped"
     assert "the recordings are the problem" in verdict.message
+    assert check(lambda X: 1 / 0, "mp3-joint-64kbps", audio=tmp_path).outcome == "failed"
 
 
 def test_a_missing_extra_is_a_skip_with_the_install_command(monkeypatch):
