@@ -75,7 +75,9 @@ def separation(corpus, pair, alpha, mode):
         mixture = draw(corpus, pair, rate, kbps=kbps, mode=mode, alpha=alpha)
 
         def per_bin(spectra, mixture=mixture):
-            estimates = np.linalg.pinv(reference.pham_cardoso(spectra, n_blocks=BLOCKS))
+            estimates = np.linalg.pinv(
+                reference.pham_cardoso(spectra, n_sources=2, n_blocks=BLOCKS)
+            )
             return metrics.mer_by_bin_db(estimates, mixture.mixing)
 
         in_time = by_length(lambda X, mixture=mixture: mer_db(mixture, X), mixture.X, EXCERPTS)

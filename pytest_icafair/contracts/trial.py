@@ -47,9 +47,12 @@ class Trial:
         fit = self.separator.run(replace(request, **asked))
         self.usage.seconds[-1] = fit.seconds
         self.usage.warnings = set(sorted(self.usage.warnings | fit.warnings)[:10])
-        if fit.crash:
-            raise BadAnswer(fit.crash)
-        fit.parts = read_answer(fit.answer, *mixture.observed.shape)
+        try:
+            if fit.crash:
+                raise BadAnswer(fit.crash)
+            fit.parts = read_answer(fit.answer, *mixture.observed.shape)
+        except BadAnswer as error:
+            raise BadAnswer(f"{error}{self.separator.hint(str(error), request)}") from None
         if fit.parts.by_bin != self.separator.by_bin:
             raise BadAnswer(
                 "The answer has three axes. For one matrix in each STFT bin, wrap the separator "
@@ -57,8 +60,8 @@ class Trial:
             )
         if fit.parts.n_outputs < len(mixture.sources):
             raise BadAnswer(
-                f"The answer has the wrong shape: {fit.parts.n_outputs} outputs for "
-                f"{len(mixture.sources)} sources."
+                f"The answer has only {fit.parts.n_outputs} outputs for {len(mixture.sources)} "
+                "sources. If the method estimates the rank of X, its estimate is too low."
             )
         return fit
 

@@ -10,6 +10,8 @@ def reason_to_skip(separator: Separator, scenario: Scenario) -> str | None:
     names, (n_sources, n_channels, _) = scenario.problem.source_names, scenario.problem.size
     if separator.by_bin and scenario.min_bin_mer_db is None:
         return "has no threshold for a time-frequency separator"
+    if not separator.by_bin and scenario.is_only_by_bin:
+        return "has a threshold only for time-frequency separators"
     for name in names:
         if not set(kinds_of(name)) & set(separator.kinds):
             return f"needs {' or '.join(kinds_of(name))} in sources="

@@ -3,7 +3,7 @@
 import itertools
 from collections.abc import Collection
 from dataclasses import dataclass, field, replace
-from functools import partial
+from functools import cached_property, partial
 from typing import Any
 
 from .. import _recorder
@@ -16,6 +16,7 @@ from ..reference import efica, jade, pham_cardoso
 from ..scenario.drawing import draw, separator_seed, uses_audio
 from ..scenario.library import Choice, select
 from ..scenario.model import BY_KIND, Scenario
+from ..scoring.demand import Demand
 from ..separators import adapt
 from ..separators.base import Separator
 from ..separators.separation import BadAnswer
@@ -86,7 +87,10 @@ class Gate:
         self.scenario = scenario = self.scenario.declaring(self.separator.kinds)
         self._pass_rate = rate = scenario.pass_rate or BY_KIND[scenario.kind].pass_rate
         self.rule: Rule = FixedCount(rate, scenario.trials) if scenario.trials else Sequential(rate)
-        self._demand = scenario.demand(self.separator.by_bin)
+
+    @cached_property
+    def _demand(self) -> Demand:
+        return self.scenario.demand(self.separator.by_bin)
 
     def trial(self, number: int, mixture: Mixture | None = None) -> Trial:
         """Run trial ``number``, on its own draw unless another is given."""

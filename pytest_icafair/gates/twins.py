@@ -19,10 +19,16 @@ def explain_trial(
         explanation = explain(trial.parts, trial.scores, trial.mixture, trial.demand)
     else:
         explanation = Explanation(f"{trial.fault}\nOn {trial.mixture.description}.", [])
-    if scenario.awkward and retry(trial.number, trial.mixture.underlying).passed:
-        conditions = " + ".join(scenario.awkward)
+    if scenario.awkward:
+        passes = retry(trial.number, trial.mixture.underlying).passed
+        conditions = f"without the awkward condition ({' + '.join(scenario.awkward)})"
+        also = f"also {'fails' if trial.fault else 'misses'} {conditions}, so that is not the cause"
         explanation.diagnosis.insert(
-            0, f"The same draw passes without the awkward condition ({conditions})."
+            0, f"The same draw {f'passes {conditions}' if passes else also}."
+        )
+    elif scenario.repeat and trial.fault is None:
+        explanation.diagnosis.append(
+            "The draw also misses without the contract: this is a loss of accuracy alone."
         )
     if trial.scores and set(map(kinds_of, trial.mixture.source_names)) == {("sub-gaussian",)}:
         count = len(trial.mixture.sources)

@@ -99,14 +99,16 @@ def draw_mixing(
     n_sources: int,
     n_channels: int,
     condition: float | None,
-    alpha: float,
+    alpha: float | None,
     rng: np.random.Generator,
 ) -> Array:
     """The matrix that ``mixing`` names, or the user's own."""
     if (matrix := own_matrix(mixing)) is not None:
         return matrix
     if mixing == "symmetric":
-        matrix = np.full((n_sources, n_sources), number("alpha", alpha, 0, 0.999))
+        matrix = np.full(
+            (n_sources, n_sources), number("alpha", 0.5 if alpha is None else alpha, 0, 0.999)
+        )
         np.fill_diagonal(matrix, 1)
         return matrix
     if mixing == "recipe":

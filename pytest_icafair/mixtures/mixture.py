@@ -6,7 +6,9 @@ from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
 
-from ..metrics.arrays import Array, as_covariance
+from .._validation import BadInput, number
+from ..metrics.arrays import Array, as_array, as_covariance
+from ..metrics.moments import centred, correlation
 from .sources import SourceName
 
 # Whatever numpy.random.default_rng takes.
@@ -29,7 +31,7 @@ class Mixture:
     observed : ndarray of shape (channels, samples)
         What a separator is given. Read it as ``X``.
     sources : ndarray of shape (sources, samples)
-        The true sources.
+        The true sources. Under noise they are scaled to unit variance, and ``mixing`` to match.
     mixing : ndarray of shape (channels, sources)
         The true mixing matrix.
     noise : float, ndarray of shape (channels, channels) or None
@@ -66,9 +68,30 @@ class Mixture:
     scorer: str = "instantaneous"
 
     def __post_init__(self) -> None:
-        for array in (self.observed, self.sources, self.mixing, self.noise):
-            if isinstance(array, np.ndarray):
-                array.flags.writeable = False
+        observed = np.asarray(self.observed)  # in its own dtype, which may be the awkward part
+        sources = as_array("sources", self.sources, "sources, samples", finite=False)
+        mixing = as_array("mixing", self.mixing, "channels, sources")
+        if observed.shape != (len(mixing), sources.shape[1]) or mixing.shape[1] != len(sources):
+            raise BadInput(
+                "A Mixture needs X (channels, samples), sources (sources, samples) and mixing "
+                f"(channels, sources), not {observed.shape}, {sources.shape} and {mixing.shape}."
+            )
+        noise = None if self.noise is None else check_noise(self.noise, len(mixing))
+        if any(map(np.iscomplexobj, (observed, sources, mixing))):
+            raise BadInput("A Mixture must be real.")
+        if noise is not None and not (self.awkward or self.source_names):
+            # The bound assumes unit variance, so the mixing takes the sources' levels.
+            levels = centred(sources, "The sources").scale
+            if not levels.all():
+                raise BadInput(f"Source {levels.argmin()} is constant.")
+            if np.abs(levels - 1).max() > 1e-9:
+                sources, mixing = sources / levels[:, None], mixing * levels
+        checked = {"observed": observed, "sources": sources, "mixing": mixing, "noise": noise}
+        for name, value in checked.items():
+            if isinstance(value, np.ndarray):
+                value = value.view()  # so that the caller's own array stays writable
+                value.flags.writeable = False
+            object.__setattr__(self, name, value)
 
     @property
     def X(self) -> Array:
@@ -93,10 +116,22 @@ class Mixture:
     @cached_property
     def covariance(self) -> Array:
         """The channels' sample covariance, (channels, channels)."""
-        return np.atleast_2d(np.cov(self.observed))
+        channels = centred(self.observed.astype(np.float64, copy=False))  # np.cov would copy them
+        return np.asarray(
+            correlation(channels, channels) * channels.scale * channels.scale[:, None]
+        )
 
     def __repr__(self) -> str:
         return f"<Mixture of {self.description}>"
+
+
+def check_noise(noise: Any, n_channels: int) -> float | Array:
+    """σ, or a copy of a covariance."""
+    if np.iscomplexobj(noise):
+        raise BadInput("noise must be real.")
+    if np.ndim(noise) == 0:
+        return number("noise", np.asarray(noise).item(), 0)
+    return as_covariance(noise, n_channels, "noise").copy()
 
 
 def copy_of(signals: Array) -> Array:

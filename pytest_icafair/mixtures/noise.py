@@ -6,9 +6,10 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from .._validation import BadInput, number
-from ..metrics.arrays import Array, as_array, as_covariance
+from ..metrics.arrays import Array, as_array
 from ..metrics.moments import sample_blocks
 from .matrices import haar
+from .mixture import check_noise
 
 NoiseName: TypeAlias = Literal["white", "correlated", "source"]
 
@@ -41,7 +42,7 @@ def draw_noise_law(
 
 
 def own_covariance(noise: ArrayLike, n_channels: int) -> Array:
-    return as_covariance(as_array("noise", noise, "channels, channels"), n_channels, "noise").copy()
+    return np.asarray(check_noise(as_array("noise", noise, "channels, channels"), n_channels))
 
 
 def add_noise(channels: Array, law: float | Array, rng: np.random.Generator) -> None:

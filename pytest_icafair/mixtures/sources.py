@@ -38,6 +38,8 @@ def source_names(choice: object, n_sources: int) -> tuple[SourceName, ...]:
     each = list(choice) if isinstance(choice, list | tuple | np.ndarray) else [choice] * n_sources
     if len(each) != n_sources:
         raise BadInput(f"sources lists {len(each)} sources, but n_sources is {n_sources}.")
+    if any(isinstance(name, str) and name == "mixed" for name in each):
+        raise BadInput("'mixed' stands for all of the sources, so it cannot be one of a list.")
     return tuple(
         number("A shape in sources", name, 0.05, 1e6)
         if isinstance(name, Real)

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from .._validation import BadInput, one_of
-from ..mixtures.codecs import PEAK, check_coding, encoder_name, roundtrip
+from ..mixtures.codecs import PEAK, Codec, Mode, check_coding, encoder_name, roundtrip
 from ..mixtures.matrices import Construction, source_levels
 from ..mixtures.mixture import Mixture, Rng
 from ..mixtures.recordings import Audio
@@ -29,9 +29,9 @@ class Coded(Instantaneous):
     mixing: Construction | ArrayLike = "symmetric"
     level_db: float = 6
     kbps: int | None = 64
-    mode: str = "joint"
+    mode: Mode = "joint"
     coded: Stage = "mixture"
-    codec: str = "mp3"
+    codec: Codec = "mp3"
     sample_rate: int | None = None
 
     def __post_init__(self) -> None:
@@ -40,6 +40,9 @@ class Coded(Instantaneous):
         if self.kbps is not None:
             n_channels = 1 if alone else self.size.n_channels
             check_coding(self.codec, n_channels, self._rate, self.kbps, self._mode)
+
+    def _applies(self) -> dict[str, bool]:
+        return super()._applies() | {"mode": self.coded == "mixture"}
 
     def draw(self, rng: np.random.Generator) -> Mixture:
         n_sources, kbps, alone = self.size.n_sources, self.kbps, self.coded == "sources"
@@ -74,19 +77,19 @@ class Coded(Instantaneous):
         return usual if self.sample_rate is None else self.sample_rate
 
     @property
-    def _mode(self) -> str:
+    def _mode(self) -> Mode:
         return "joint" if self.coded == "sources" else self.mode
 
 
 def mp3_mixture(
     *,
     kbps: int | None = Coded.kbps,
-    mode: str = Coded.mode,
-    alpha: float = Coded.alpha,
+    mode: Mode = Coded.mode,
+    alpha: float | None = None,
     level_db: float = Coded.level_db,
     audio: Audio = None,
     coded: Stage = Coded.coded,
-    codec: str = Coded.codec,
+    codec: Codec = Coded.codec,
     sources: SourceChoice = Coded.sources,
     n_sources: int | None = None,
     n_samples: int | None = None,
@@ -104,8 +107,8 @@ def mp3_mixture(
         The bit rate. None leaves the same draw uncoded.
     mode : {"joint", "dual", "stereo"}
         LAME's default, each channel alone at its share of the rate, or forced left and right.
-    alpha : float
-        The off-diagonal entries of the symmetric matrix.
+    alpha : float, optional
+        The off-diagonal entries of the symmetric matrix: 0.5 by default.
     level_db : float
         How far the last source is below the first.
     audio : path or list of paths, optional

@@ -1,5 +1,6 @@
 """Sources under one mixing matrix: what noisy and coded problems share."""
 
+import warnings
 from dataclasses import dataclass
 from functools import cached_property
 from typing import ClassVar
@@ -11,7 +12,14 @@ from .._validation import BadInput, whole_number
 from ..metrics.arrays import Array
 from ..mixtures.matrices import Construction, check_counts, draw_mixing, own_matrix
 from ..mixtures.recordings import Audio, as_recordings
-from ..mixtures.sources import SourceChoice, SourceName, draw_sources, own_sources, source_names
+from ..mixtures.sources import (
+    AUDIO,
+    SourceChoice,
+    SourceName,
+    draw_sources,
+    own_sources,
+    source_names,
+)
 from .base import Problem, Size
 
 
@@ -28,11 +36,24 @@ class Instantaneous(Problem):
     n_channels: int | None = None
     n_samples: int | None = None
     condition: float | None = None
-    alpha: float = 0.5
+    alpha: float | None = None
 
     def __post_init__(self) -> None:
         super().__post_init__()
         self.source_names  # noqa: B018 (reading them checks them)
+        # Not errors, since a sweep may hold some cases to which the key does apply.
+        for key, applies in self._applies().items():
+            if not applies and np.any(getattr(self, key) != getattr(type(self), key)):
+                warnings.warn(f"{key} has no effect with the other settings here.", stacklevel=5)
+
+    def _applies(self) -> dict[str, bool]:
+        """The keys that need other settings to have an effect, and whether they have those."""
+        mixing = self.mixing if isinstance(self.mixing, str) else None
+        return {
+            "alpha": mixing == "symmetric",
+            "condition": mixing in ("fair", "recipe"),
+            "sources": self.audio is None or all(name in AUDIO for name in np.ravel(self.sources)),
+        }
 
     @cached_property
     def size(self) -> Size:

@@ -88,7 +88,7 @@ def noisy_mixture(
     mixing: Construction | ArrayLike = Noisy.mixing,
     n_channels: int | None = None,
     condition: float | None = None,
-    alpha: float = Noisy.alpha,
+    alpha: float | None = None,
     level_db: float | None = None,
     rng: Rng = None,
 ) -> Mixture:
@@ -115,8 +115,8 @@ def noisy_mixture(
         As many as the sources by default.
     condition : float, optional
         The condition number of a fair matrix (5), or the limit on the recipe's (100).
-    alpha : float
-        The off-diagonal entries of the symmetric matrix.
+    alpha : float, optional
+        The off-diagonal entries of the symmetric matrix: 0.5 by default.
     level_db : float, optional
         How far the last source is below the first: 6 for two sources, and otherwise 0.
     rng : int or numpy.random.Generator, optional

@@ -5,11 +5,11 @@ import os
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from fnmatch import fnmatchcase
-from importlib.resources import files
 from pathlib import Path
 from typing import TypeAlias
 
 from .._validation import BadInput, suggest
+from ..mixtures.mixture import Mixture
 from .files import read_scenarios
 from .model import Scenario
 
@@ -18,6 +18,9 @@ Choice: TypeAlias = str | os.PathLike[str] | Scenario
 # Each scenario, with the file that it came from if that was not the library.
 Selection: TypeAlias = dict[Scenario, Path | None]
 
+_PACKAGE = Path(__file__).parents[1]
+# A wheel has the folder inside the package, and a checkout has it beside the package.
+_FOLDER = (_PACKAGE if (_PACKAGE / "scenarios").is_dir() else _PACKAGE.parent) / "scenarios"
 # Each set holds the ones before it.
 SETS = ("quick", "standard", "full")
 
@@ -25,7 +28,7 @@ SETS = ("quick", "standard", "full")
 @functools.cache
 def library(name: str = "full") -> tuple[Scenario, ...]:
     smaller = library(SETS[SETS.index(name) - 1]) if name != SETS[0] else ()
-    return (*smaller, *read_scenarios(files("pytest_icafair") / "scenarios" / f"{name}.toml"))
+    return (*smaller, *read_scenarios(_FOLDER / f"{name}.toml"))
 
 
 def names_a_file(choice: Choice) -> bool:
@@ -44,7 +47,8 @@ def select(
     A file is looked for in ``folders``, and a glob is matched against ``own`` and the library.
     """
     chosen: Selection = {}
-    for choice in [choices] if isinstance(choices, str | os.PathLike | Scenario) else choices:
+    several = isinstance(choices, Iterable) and not isinstance(choices, str)
+    for choice in choices if several else [choices]:  # type: ignore[union-attr]
         chosen |= _resolve(choice, folders, own or {})
     for name, count in Counter(scenario.name for scenario in chosen).items():
         if count > 1:
@@ -63,15 +67,16 @@ def matching(glob: str, scenarios: Iterable[Scenario]) -> list[Scenario]:
     return found
 
 
-def _resolve(choice: Choice, folders: Sequence[Path], own: Selection) -> Selection:
+def _resolve(choice: object, folders: Sequence[Path], own: Selection) -> Selection:
     if isinstance(choice, Scenario):
         return {choice: None}
-    if names_a_file(choice):
+    if isinstance(choice, str | os.PathLike) and names_a_file(choice):
         name, _, glob = os.fspath(choice).partition("::")
         places = [folder / Path(name).expanduser() for folder in folders]
         file = next(filter(Path.exists, places), places[0])
         return dict.fromkeys(matching(glob or "*", read_scenarios(file)), file)
     if not isinstance(choice, str):
-        raise BadInput(f"scenarios must be a set's name, a glob or a TOML file, not {choice!r}.")
+        hint = " To judge one mixture, use assert_sinr or assert_mer." * isinstance(choice, Mixture)
+        raise BadInput(f"{choice!r:.80} is not a Scenario, a set, a glob or a TOML file.{hint}")
     found = library(choice) if choice in SETS else matching(choice, [*library(), *own])
     return {scenario: own.get(scenario) for scenario in found}

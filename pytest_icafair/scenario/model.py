@@ -14,6 +14,7 @@ import numpy as np
 from .._validation import BadInput, fraction_of_bound, number, one_of, whole_number
 from ..contracts import CONTRACTS
 from ..contracts.trial import Contract
+from ..mixtures.codecs import Codec, Mode
 from ..mixtures.conditions import check_conditions
 from ..mixtures.matrices import MAX_CONDITION, Construction
 from ..mixtures.noise import NoiseName
@@ -108,9 +109,9 @@ class Scenario:
     snr_db: float | None = None
     noise: NoiseName | Matrix | None = None
     kbps: int | None = _selects(Coded)
-    mode: str | None = None
+    mode: Mode | None = None
     coded: Stage | None = None
-    codec: str | None = None
+    codec: Codec | None = None
     sample_rate: int | None = None
     awkward: Sequence[str] = ()
 
@@ -132,7 +133,8 @@ class Scenario:
         whole_number("n_sources", self.problem.size.n_sources, 2)
         if self.fraction is not None and self.min_mer_db is not None:
             raise BadInput("fraction cannot go with min_mer_db. Keep one.")
-        self.demand()
+        if not self.is_only_by_bin:
+            self.demand()
 
     def declaring(self, kinds: Sequence[str]) -> "Scenario":
         """This scenario for a separator that declares ``kinds``."""
@@ -163,6 +165,17 @@ class Scenario:
             owners = [name for name, other in _PROBLEMS.items() if key in other.known_keys()]
             raise BadInput(f"{key} needs {' or '.join(owners)}.")
         return kind(**given)
+
+    @property
+    def is_only_by_bin(self) -> bool:
+        """Whether it has a threshold for time-frequency separators, and for no others."""
+        if self.min_bin_mer_db is None or self.fraction is not None:
+            return False
+        try:
+            self.demand()
+        except BadInput:
+            return True
+        return False
 
     @property
     def checks(self) -> Contract:

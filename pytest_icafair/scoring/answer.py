@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from ..metrics.arrays import Array, unit_rows
+from ..metrics.arrays import Array, adjoint, unit_rows
 from ..mixtures.mixture import Mixture
 from ..separators.separation import Parts
 
@@ -27,3 +27,9 @@ class Answer:
             return mixing
         columns = unit_rows(mixing.swapaxes(-1, -2)).swapaxes(-1, -2)
         return np.asarray(np.linalg.pinv(self.mixture.awkward.transform) @ columns)
+
+
+def implied_mixing(unmixing: Array, covariance: Array) -> Array:
+    """C Wᴴ (W C Wᴴ)⁻¹. The pseudo-inverse would depend on weights where there is no signal."""
+    cross = covariance @ adjoint(unmixing)
+    return np.asarray(cross @ np.linalg.pinv(unmixing @ cross))

@@ -2,14 +2,14 @@
 
 import numpy as np
 
-from ..metrics.arrays import Array, decibels, unit_rows
+from ..metrics.arrays import Array, adjoint, decibels, unit_rows
 from ..metrics.bounds import sinr_bound
 from ..metrics.mer import mer_by_bin_db
 from ..metrics.scores import sinr
 from ..mixtures.mixture import Mixture
 from ..separators.separation import BadAnswer, require_finite
 from ..separators.time_frequency import stft
-from .answer import Answer
+from .answer import Answer, implied_mixing
 from .demand import Demand
 from .score import Score
 
@@ -33,6 +33,8 @@ def score_by_bin(answer: Answer, demand: Demand) -> list[Score]:
         given = stack[judged]
         inverse = np.linalg.pinv(unit_rows(given) if name == "unmixing" else given)
         unmixing, mixing = (given, inverse) if name == "unmixing" else (inverse, given)
+        if name == "unmixing" and given.shape[1] < given.shape[2]:
+            mixing = implied_mixing(given, covariances_by_bin(mixture.observed, window)[judged])
         if demand.min_mer_db is None:
             scores.append(_sinr_by_bin(name, unmixing, source_power[judged], mixture, demand))
         else:
@@ -40,6 +42,12 @@ def score_by_bin(answer: Answer, demand: Demand) -> list[Score]:
             required_db = np.full_like(achieved_db, demand.min_mer_db)
             scores.append(Score("MER by bin", name, achieved_db, required_db))
     return scores
+
+
+def covariances_by_bin(signals: Array, window: int) -> Array:
+    """(bins, channels, channels)."""
+    spectra = stft(signals, window)
+    return np.asarray(spectra @ adjoint(spectra) / spectra.shape[-1])
 
 
 def _judged_bins(mixture: Mixture, window: int) -> tuple[Array, Array]:

@@ -11,7 +11,7 @@ from ..metrics.mer import pairwise_mer_db
 from ..metrics.moments import centred
 from ..metrics.scores import pairwise_signal_sinr, pairwise_sinr
 from ..separators.separation import BadAnswer
-from .answer import Answer
+from .answer import Answer, implied_mixing
 from .demand import Demand
 from .least_squares import LeastSquares
 from .score import Score
@@ -98,11 +98,9 @@ class _Scorer:
         """The mixing that goes with an unmixing, with a column of zeros for a spare output."""
         if rows.shape == self._A.shape == rows.shape[::-1]:
             return np.linalg.pinv(rows)
-        # The pseudo-inverse would depend on weights that the rows put where there is no signal.
         used = match_by_sinr(pairwise_sinr(rows, self._A, self._noise))
         kept = rows * np.isin(range(len(rows)), used)[:, None]
-        covariance = self._truth.covariance
-        return np.asarray(covariance @ kept.T @ np.linalg.pinv(kept @ covariance @ kept.T))
+        return implied_mixing(kept, self._truth.covariance)
 
     def _sinr(self, part: str, pairwise: Array, rows: Array | None) -> Score:
         outputs = match_by_sinr(pairwise)

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from ..metrics.arrays import Array, nonzero, unit_rows
-from ..metrics.matching import MISSING
+from ..metrics.matching import MISSING, match
 from ..metrics.scores import sir
 from ..mixtures.mixture import Mixture
 from ..mixtures.sources import KINDS, kinds_of
@@ -82,6 +82,8 @@ def _outputs(unmixing: Array, outputs: Array, mixture: Mixture) -> Iterator[str]
             "The whitening was left out: the matrix is a rotation, but the channels are not "
             "white. Return W @ K for a whitening K."
         )
+    elif uncorrelated and _has_transposed_rotation(unmixing, mixture):
+        yield "The rotation is transposed: for a whitening K, return V.T @ K in place of V @ K."
     elif uncorrelated and _is_unrotated(rows, gain, mixture):
         yield "The outputs are only whitened: they are uncorrelated, but still mixed."
 
@@ -93,11 +95,25 @@ def _correlation(rows: Array, covariance: Array) -> Array:
     return np.asarray(np.abs(product - np.diag(np.diag(product))) / np.outer(level, level))
 
 
+def _has_transposed_rotation(unmixing: Array, mixture: Mixture) -> bool:
+    """By magnitudes, because the signs in the separator's own whitening are not known."""
+    mixing, (pca, zca) = mixture.underlying.mixing, whitenings(mixture.underlying.covariance)
+    if unmixing.shape != mixing.shape[::-1] or len(unmixing) < 3:
+        return False
+    strongest = pca[-len(unmixing) :]
+    for whitening in (strongest, strongest[::-1], *([zca] if zca.shape == unmixing.shape else [])):
+        used = np.abs(unit_rows(unmixing @ np.linalg.pinv(whitening)))
+        right = np.abs(unit_rows((whitening @ mixing).T))
+        if np.abs(used.T[match(used.T @ right.T)] - right).max() < 0.1:
+            return True
+    return False
+
+
 def _is_unrotated(rows: Array, gain: Array, mixture: Mixture) -> bool:
     no_source_stands_out = np.median(gain.max(axis=1)) < 0.9 and gain.max() < 0.98
     return bool(no_source_stands_out) or any(
         np.sort(sir(rows, np.linalg.pinv(whitening)))[-len(rows)] > 1e3
-        for whitening in whitenings(mixture)
+        for whitening in whitenings(mixture.underlying.covariance)
     )
 
 

@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 
-from ..metrics.arrays import Array, nonzero
+from ..metrics.arrays import Array, adjoint
 from ..metrics.attainable import Shape, attainable_sinr
 from ..metrics.bounds import sinr_bound
 from ..metrics.mer import mer_db
@@ -50,17 +50,19 @@ def out_of_reach(mixture: Mixture, fraction: float) -> str | None:
     return f"{text}."
 
 
-def whitenings(mixture: Mixture) -> tuple[Array, Array]:
-    """The PCA and the ZCA whitening of the underlying problem's channels."""
-    variances, directions = np.linalg.eigh(mixture.underlying.covariance)
-    pca = directions.T / nonzero(np.sqrt(np.maximum(variances, 0)))[:, None]
+def whitenings(covariance: Array) -> tuple[Array, Array]:
+    """The PCA and the ZCA whitening, weakest direction first, of a covariance or a stack."""
+    variances, directions = np.linalg.eigh(covariance)
+    # A direction that holds nothing but rounding is left out.
+    heard = variances > 1e-13 * variances[..., -1:]
+    pca = adjoint(directions) * (heard / np.sqrt(np.where(heard, variances, 1)))[..., None]
     return pca, directions @ pca
 
 
 def do_nothing_mer_db(mixture: Mixture) -> float:
     """The worst column's MER for the identity or for ZCA whitening, whichever is higher."""
     mixing = mixture.underlying.mixing
-    estimates = np.eye(len(mixing)), np.linalg.pinv(whitenings(mixture)[1])
+    estimates = np.eye(len(mixing)), np.linalg.pinv(whitenings(mixture.underlying.covariance)[1])
     return max(float(mer_db(estimate, mixing).min()) for estimate in estimates)
 
 

@@ -93,6 +93,10 @@ class Separator(ABC):
         """What ``separate`` gave, with whatever else the request asks of it."""
         return Fit(outcome)
 
+    def hint(self, problem: str, request: Request) -> str:
+        """What to add to the message of a crash, or of an answer that cannot be read."""
+        return ""
+
     def run(self, request: Request) -> Fit:
         """Fit on a copy of X, so that nothing it does reaches another trial or test."""
         X, seconds = copy_of(request.X), 0.0

@@ -2,6 +2,7 @@
 
 import copy
 import inspect
+import re
 from collections.abc import Collection
 from typing import Any
 
@@ -59,6 +60,15 @@ class Estimator(Separator):
         batches = request.transform if "transform" in self.abilities else ()
         transformed = [np.asarray(estimator.transform(copy_of(X).T)).T for X in batches]
         return Fit(answer, transformed=transformed)
+
+    def hint(self, problem: str, request: Request) -> str:
+        # With X the wrong way round, the sample count turns up where a channel count belongs.
+        if not re.search(rf"\b{request.X.shape[1]}\b", problem.partition("\n")[0]):
+            return ""
+        return (
+            "\nAn estimator is given X as (samples, channels), as in scikit-learn. If yours takes "
+            "(channels, samples), wrap it in a function."
+        )
 
     def _fresh(self, request: Request) -> Any:
         settings = {key: getattr(request, role) for key, role in self._open.items()}

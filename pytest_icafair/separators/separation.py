@@ -64,7 +64,7 @@ def read_answer(answer: Any, n_channels: int, n_samples: int) -> Parts:
     """Sort an answer into parts by its shape. Orientation is never guessed."""
     if not isinstance(answer, Separation):
         array = _as_numbers("The answer", answer)
-        is_signals = array.ndim == 2 and max(array.shape) > n_channels
+        is_signals = array.ndim == 2 and max(array.shape) >= min(n_samples, 2 * n_channels + 1)
         answer = Separation(sources=array) if is_signals else Separation(unmixing=array)
     layouts = {
         "unmixing": ("outputs", n_channels),

@@ -22,6 +22,10 @@ X, A = MIXTURE.X, MIXTURE.mixing
 W = reference.efica(X)
 
 
+def transposed_rotation(whitening):
+    return (W[[1, 2, 0, 3]] @ np.linalg.inv(whitening)).T @ whitening
+
+
 def shortfall(answer, mixture=MIXTURE, fraction=0.5):
     with pytest.raises(Shortfall) as raised:
         assert_sinr(answer, mixture, fraction=fraction)
@@ -91,6 +95,9 @@ def test_weights_where_there_is_no_signal_do_not_count_against_the_mer():
         (W[[0, 1, 2, 0]] @ X, "Two outputs carry one source"),
         (panel.pca(X), "only whitened"),
         (panel.zca(X) @ X, "only whitened"),
+        (transposed_rotation(panel.pca(X)), "The rotation is transposed"),
+        (transposed_rotation(panel.pca(X)[::-1] * [[1], [-1], [1], [1]]), "rotation is transposed"),
+        (transposed_rotation(panel.zca(X)), "The rotation is transposed"),
         (np.eye(4), "nothing was unmixed"),
         (W * [[1], [1], [0], [1]], "Output 2 is dead"),
         (W[:3], "only 3 outputs"),
@@ -134,6 +141,7 @@ def test_advice_on_an_unreachable_fraction_works_when_followed():
         ("W", "is a str"),
         ((W @ X).T, "transposed: return its .T"),
         (W[:, :3], r"shape \(outputs, 4\)"),
+        (np.ones((5, 4)), r"The unmixing must have .* not \(5, 4\)"),
         (W[0], r"not \(4,\)"),
         (W * np.nan, "NaN or infinity in the unmixing"),
         (W * 1j + W[::-1], "complex values"),

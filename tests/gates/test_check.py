@@ -36,7 +36,7 @@ def test_one_miss_is_outvoted():
         (lambda W: 1 / 0, "raised ZeroDivisionError"),
         (lambda W: sys.exit(0), "raised SystemExit"),
         (lambda W: W * np.inf, "NaN or infinity"),
-        (lambda W: W[1:], "wrong shape"),
+        (lambda W: W[1:], "only 3 outputs for 4 sources. If the method estimates the rank"),
         (lambda W: np.array([W, W, W]), "time_frequency"),
     ],
 )
@@ -54,7 +54,28 @@ def test_a_scenario_can_ask_for_more():
 def test_an_awkward_condition_is_blamed_only_if_the_draw_passes_without_it():
     finding = "The same draw passes without the awkward condition (int16)."
     assert finding in check(faults.FAULTY["integer-overflow"], "robust-int16").diagnosis
-    assert finding not in check(panel.pca, "robust-int16").diagnosis
+    assert "also misses without the awkward" in check(panel.pca, "robust-int16").diagnosis[0]
+
+
+def test_an_inefficient_method_is_not_blamed_on_the_condition_or_the_contract():
+    def inefficient(X, seed):
+        return reference.jade(X[:, :150])
+
+    for name in ("robust-fortran", "robust-strided", "contract-repeatable"):
+        assert "also misses without the" in check(inefficient, name).message
+
+
+def test_an_estimator_that_takes_channels_first_gets_a_hint():
+    class ChannelsFirst:
+        def fit(self, X):
+            self.components_ = np.zeros((4, len(X)))
+
+    assert "given X as (samples, channels)" in check(ChannelsFirst, "noise-high").message
+
+
+def test_a_mixture_is_not_a_scenario():
+    with pytest.raises(ValueError, match="To judge one mixture, use assert_sinr"):
+        check(reference.jade, mp3_mixture(kbps=None))
 
 
 def test_sub_gaussian_sources_are_blamed_only_if_super_gaussian_ones_do_better():

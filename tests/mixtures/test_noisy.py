@@ -3,7 +3,7 @@ import pytest
 from numpy.testing import assert_allclose, assert_array_equal
 from scipy import stats
 
-from pytest_icafair import fair_mixing_matrix, metrics, noisy_mixture
+from pytest_icafair import Mixture, fair_mixing_matrix, metrics, mp3_mixture, noisy_mixture
 from pytest_icafair.mixtures.conditions import CONDITIONS, make_awkward
 
 
@@ -113,7 +113,12 @@ def test_awkward_conditions_are_what_they_say():
     [
         ({"sigma": -1}, "sigma must be at least 0"),
         ({"sigma": float("nan")}, "sigma must be finite"),
-        ({"sigma": 0.2, "snr_db": 3}, "not both"),
+        ({"sigma": 0.1, "snr_db": 3}, "not both"),
+        ({"sigma": 0.1, "noise": np.eye(4)}, "Leave out sigma"),
+        ({"n_sources": 4, "sources": [1, 8]}, "n_sources is 4, but sources has 2"),
+        ({"n_samples": 5000, "sources": np.eye(2, 50)}, "n_samples is 5000, but sources has 50"),
+        ({"sources": ["mixed", "laplace"]}, "cannot be one of a list"),
+        ({"noise": np.eye(4) + 0j}, "noise must be real"),
         ({"sources": "laplacian"}, "Did you mean 'laplace'"),
         ({"sources": [1, 2], "n_sources": 3}, "n_sources is 3, but sources has 2"),
         ({"sources": np.ones((2, 50))}, "Source 0 is constant"),
@@ -134,3 +139,29 @@ def test_bad_input_names_the_cause(arguments, message):
 def test_a_condition_number_below_one_is_refused():
     with pytest.raises(ValueError, match="condition must be at least 1"):
         fair_mixing_matrix(3, condition=0.5)
+
+
+@pytest.mark.parametrize(
+    ("make", "key", "others"),
+    [
+        (noisy_mixture, {"alpha": 0.5}, {}),
+        (noisy_mixture, {"condition": 5}, {"mixing": "symmetric"}),
+        (mp3_mixture, {"alpha": 0.9}, {"mixing": [[1, 1], [1, -1]], "kbps": None}),
+        (mp3_mixture, {"mode": "dual"}, {"coded": "sources", "n_samples": 2000}),
+    ],
+)
+def test_a_key_with_no_effect_is_not_dropped_in_silence(make, key, others):
+    with pytest.warns(UserWarning, match=f"{next(iter(key))} has no effect"):
+        make(**key, **others)
+
+
+def test_a_mixture_of_ones_own_leaves_the_arrays_alone_and_has_the_right_bound():
+    drawn = noisy_mixture(rng=0)
+    X, S, A = drawn.X, drawn.sources * [[5], [1], [0.1], [2]], drawn.mixing / [5, 1, 0.1, 2]
+    own = Mixture(X, S, A, 0.1)
+    assert all(array.flags.writeable for array in (X, S, A))
+    assert_allclose(own.mixing, drawn.mixing)
+    assert_allclose(own.sources, drawn.sources)
+    assert Mixture(X, S, A, 1).sigma == 1
+    with pytest.raises(ValueError, match=r"needs X \(channels, samples\)"):
+        Mixture(X.T, S, A, 0.1)

@@ -66,6 +66,7 @@ def test_every_scenario_survives_being_written_as_toml(read):
         ("fraction = 80", r"write 0\.8"),
         ("sigma = 0\nfraction = 0.5", "Use min_mer_db"),
         ("kbps = 65\nmin_mer_db = 20", "nearest legal rate is 64"),
+        ("n_sources = 2\nsigma = 0.3\nnoise = [[1, 0], [0, 1]]", "Leave out sigma"),
         ("kbps = 64", "min_mer_db is needed"),
         ("kbps = 64\nsigma = 0.1", "sigma cannot go with kbps"),
         ('mode = "dual"', "mode needs kbps"),

@@ -2,6 +2,7 @@ import numpy as np
 import pytest
 
 from pytest_icafair import (
+    Scenario,
     Separation,
     Shortfall,
     assert_mer,
@@ -76,3 +77,25 @@ def test_mistakes_are_named():
         time_frequency(print, axes="time, frequency, channels")
     assert "one matrix for each bin" in check(time_frequency(lambda Z: Z.T), BY_BIN[0]).message
     assert "no threshold for a time-frequency" in check(pham_by_bin, "noise-high").message
+
+
+def test_an_awkward_transform_is_undone_in_each_bin():
+    A = np.array([[1, 1], [0.3, -0.3]])
+    scenario = Scenario(kbps=64, mixing=A, awkward="gains", min_mer_db=22, min_bin_mer_db=11)
+    assert check(pham_by_bin, scenario)
+    # Right for the channels before their gains, and so wrong for the channels that it is given.
+    fixed = time_frequency(lambda Z: np.tile(np.linalg.inv(A), (len(Z), 1, 1)))
+    assert check(fixed, scenario).outcome == "failed"
+
+
+def test_fewer_outputs_than_channels_are_scored_by_the_mixing_that_they_imply():
+    mixture = noisy_mixture(2, 2**14, sources="non-stationary", n_channels=3, sigma=0.01, rng=0)
+    # Exact, but with weights where there is no signal, which the pseudo-inverse would follow.
+    unmixing = np.c_[np.linalg.inv(mixture.mixing[:2]), np.zeros(2)]
+    assert_mer(np.tile(unmixing, (65, 1, 1)), mixture, min_db=40)
+
+
+def test_a_scenario_may_have_a_threshold_by_bin_alone():
+    scenario = Scenario(sources="speech", n_sources=3, n_samples=2**16, sigma=0, min_bin_mer_db=9)
+    assert check(pham_by_bin, scenario)
+    assert "only for time-frequency" in check(reference.efica, scenario).message
