@@ -18,6 +18,8 @@ class Usage:
 
     seconds: list[float] = field(default_factory=list)
     warnings: set[str] = field(default_factory=set)
+    # Whether any answer was scored.
+    judged: bool = False
 
 
 @dataclass
@@ -67,6 +69,7 @@ class Trial:
 
     def judge(self, fit: Fit) -> None:
         self.parts, self.scores = fit.parts, score_parts(fit.parts, self.mixture, self.demand)
+        self.usage.judged = True
 
 
 class Contract(NamedTuple):

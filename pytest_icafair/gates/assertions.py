@@ -1,5 +1,6 @@
 """Assertions on one draw."""
 
+import warnings
 from collections.abc import Callable
 from typing import Any
 
@@ -7,6 +8,7 @@ from .. import _recorder
 from .._validation import BadInput, fraction_of_bound, number
 from ..mixtures.mixture import Mixture
 from ..scoring.demand import Demand
+from ..scoring.doing_nothing import ADVICE, idle_scores
 from ..scoring.explanation import explain
 from ..scoring.score import Score, all_passed
 from ..scoring.scorers import score_parts
@@ -102,12 +104,12 @@ def assert_meets(
     scores = score_parts(parts, mixture, demand)
     if on_score:
         on_score(scores[0])
-    verdict = Verdict(mixture.description, trials=1, seed=mixture.seed)
+    verdict = Verdict(mixture.description, trials=1, judged=True, seed=mixture.seed)
     levels = {"sigma": mixture.sigma, "kbps": mixture.kbps}
     verdict.parameters = {key: level for key, level in levels.items() if level}
     verdict.parameters["shape"] = [*mixture.mixing.shape, mixture.sources.shape[1]]
     test = _recorder.current()
-    verdict.add_score(scores[0], mixture, levels=bool(test and test.detailed))
+    verdict.add_scores(scores, mixture, levels=bool(test and test.detailed))
     if test:
         test.verdicts.append(verdict)
     if not all_passed(scores):
@@ -115,3 +117,11 @@ def assert_meets(
         verdict.fail(explain(parts, scores, mixture, demand))
         verdict.end_with(test.rerun() if test else "draw the mixture with the same rng=")
         raise Shortfall(verdict.message)
+    idle = idle_scores(parts, mixture, demand)
+    if name := next((name for name, score in idle.items() if score.passed), None):
+        # One draw cannot show that the threshold is always met so, and so this is no failure.
+        warnings.warn(
+            f"Doing nothing would pass too: {name} reaches {idle[name].achieved_db.min():.1f} dB "
+            f"on this draw, where {verdict.required_db:.1f} dB is required. {ADVICE}",
+            stacklevel=3,
+        )

@@ -1,6 +1,6 @@
 """One verdict on one scenario."""
 
-import itertools
+from collections import Counter
 from collections.abc import Collection
 from dataclasses import dataclass, field, replace
 from functools import cached_property, partial
@@ -14,12 +14,13 @@ from ..mixtures.recordings import Audio, Recordings, as_recordings
 from ..mixtures.sources import SourceKind
 from ..reference import efica, jade, pham_cardoso
 from ..scenario.drawing import draw, separator_seed, uses_audio
-from ..scenario.library import Choice, select
+from ..scenario.library import Choice, select, shipped
 from ..scenario.model import BY_KIND, Scenario
 from ..scoring.demand import Demand
+from ..scoring.doing_nothing import ADVICE, idle_scores
 from ..separators import adapt
 from ..separators.base import Separator
-from ..separators.separation import BadAnswer
+from ..separators.separation import BadAnswer, Parts
 from .eligibility import reason_to_skip
 from .stopping import FixedCount, Rule, Sequential
 from .twins import explain_trial
@@ -27,6 +28,7 @@ from .verdict import Verdict
 
 # Recordings are blamed once this many draws, and most of all so far, were unsolvable.
 _UNSOLVABLE_DRAWS = 16
+_IDLE_DRAWS = 15
 
 
 def check(
@@ -83,10 +85,16 @@ class Gate:
     audio: Recordings | None = None
     usage: Usage = field(default_factory=Usage)
 
+    # Whether the demand is known to be beyond doing nothing, which then need not be scored.
+    is_calibrated: bool = False
+
     def __post_init__(self) -> None:
+        self.is_calibrated |= self.scenario in shipped()
         self.scenario = scenario = self.scenario.declaring(self.separator.kinds)
         self._pass_rate = rate = scenario.pass_rate or BY_KIND[scenario.kind].pass_rate
         self.rule: Rule = FixedCount(rate, scenario.trials) if scenario.trials else Sequential(rate)
+        self._recorded = self.audio is not None and uses_audio(scenario)
+        self._next_number = 0
 
     @cached_property
     def _demand(self) -> Demand:
@@ -109,68 +117,101 @@ class Gate:
             trial.fault, trial.scores = str(error), []
         return trial
 
-    def run(
-        self, rule: Rule | None = None, *, least_scores: int = 0, levels: bool = True
-    ) -> Verdict:
-        """``least_scores`` draws on after a pass, for a baseline."""
+    def run(self, rule: Rule | None = None, *, levels: bool = True) -> Verdict:
         scenario = self.scenario
         verdict = Verdict(scenario.name, kind=scenario.kind, record="scenario", seed=self.seed)
         verdict.parameters = dict(scenario.parameters)
         try:
             reason = reason_to_skip(self.separator, scenario)
-            reason = reason or self._draw(verdict, rule or self.rule, least_scores, levels)
+            reason = reason or self._decide(verdict, rule or self.rule, levels)
         except MissingExtra as error:
             reason = str(error)
         if reason:
             verdict.outcome, verdict.message = "skipped", reason
+        # A contract is decided by any one draw, so it needs no more.
+        elif isinstance(self.rule, FixedCount) and not scenario.repeat:
+            verdict.notes += self.rule.caveats()
         verdict.add_usage(self.usage)
         return verdict
 
-    def _draw(self, verdict: Verdict, rule: Rule, least_scores: int, levels: bool) -> str | None:
+    def extend(self, verdict: Verdict, count: int) -> None:
+        """Draw on after a pass, until there are ``count`` scores. Only a fault can now fail it."""
+        while verdict.passed and len(verdict.scores_db) < count:
+            trial = self._next(verdict)
+            verdict.misses += verdict.passed and not (trial.passed or self._is_unsolvable(trial))
+        verdict.add_usage(self.usage)
+
+    def _next(self, verdict: Verdict, levels: bool = True) -> Trial:
+        trial = self.trial(self._next_number)
+        self._next_number += 1
+        if trial.fault is not None:
+            self._fail(verdict, trial, f"failed at once, on draw {trial.number}.")
+        else:
+            verdict.add_scores(trial.scores, trial.mixture, levels=levels)
+        return trial
+
+    def _decide(self, verdict: Verdict, rule: Rule, levels: bool) -> str | None:
         """Fill in the verdict, or return why there can be none."""
         counted = unsolvable = 0
         decision: bool | None = None
         first_miss: Trial | None = None
-        for number in itertools.count():
-            if decision and len(verdict.scores_db) >= least_scores:
-                break
-            trial = self.trial(number)
-            if trial.scores:
-                verdict.add_score(trial.scores[0], trial.mixture, levels=levels)
+        idle_hits: Counter[str] = Counter()
+        while decision is None:
+            trial = self._next(verdict, levels)
             if trial.fault is not None:
                 # Some methods lower a count that is too high, and others refuse it.
                 if (self.separator.own_n_sources or 0) > len(trial.mixture.mixing):
                     return "has fewer channels than the separator's own n_components"
-                self._fail(verdict, trial, f"failed at once, on draw {number}.")
-                break
+                return None
             if not trial.passed and self._is_unsolvable(trial):
                 unsolvable += 1
-                if unsolvable >= _UNSOLVABLE_DRAWS and 2 * unsolvable > number + 1:
+                if unsolvable >= _UNSOLVABLE_DRAWS and unsolvable > counted:
                     return (
                         "the recordings are the problem: the reference separator cannot solve most "
                         "draws either. Use recordings that are independent of each other"
                     )
-            elif decision is None:
-                counted += 1
-                if not trial.passed:
-                    verdict.misses += 1
-                    first_miss = first_miss or trial
-                decision = rule.decide(counted, verdict.misses)
-                if decision is False and first_miss:
-                    summary = (
-                        f"missed {verdict.misses} of {counted} draws, where {self._pass_rate:.0%} "
-                        f"should pass. The first was draw {first_miss.number}."
-                    )
-                    self._fail(verdict, first_miss, summary)
-                    break
+                continue
+            counted += 1
+            if not trial.passed:
+                verdict.misses += 1
+                first_miss = first_miss or trial
+            if self._recorded or not self.is_calibrated:
+                idle_hits.update(self._met_idly(trial.parts, trial.mixture))
+            decision = rule.decide(counted, verdict.misses)
+        if decision:
+            self._refuse_idle_demand(idle_hits, counted, trial.parts)
+        elif first_miss:
+            summary = (
+                f"missed {verdict.misses} of {counted} draws, where {self._pass_rate:.0%} "
+                f"should pass. The first was draw {first_miss.number}."
+            )
+            self._fail(verdict, first_miss, summary)
         return None
+
+    def _met_idly(self, answer: Parts, mixture: Mixture) -> list[str]:
+        scores = idle_scores(answer, mixture, self._demand)
+        return [name for name, score in scores.items() if score.passed]
+
+    def _refuse_idle_demand(self, hits: Counter[str], draws: int, answer: Parts) -> None:
+        """A pass means nothing if doing nothing meets the demand on most of the same draws."""
+        if 2 * max(hits.values(), default=0) <= draws:
+            return
+        # A few draws could be luck, and more cost no fits.
+        for number in range(draws, draws := max(draws, _IDLE_DRAWS)):
+            hits.update(self._met_idly(answer, draw(self.scenario, self.seed, number, self.audio)))
+        ((name, count),) = hits.most_common(1)
+        if 2 * count > draws:
+            raise BadInput(
+                f"{self.scenario.name} would pass a non-separator: {name} alone meets its demand "
+                f"on {count} of {draws} draws. {ADVICE}"
+            )
 
     def _is_unsolvable(self, trial: Trial) -> bool:
         """Whether this draw of the user's recordings defeats the reference too.
 
         Real excerpts are sometimes dependent, and then no method separates them.
         """
-        if self.audio is None or not uses_audio(self.scenario):
+        if not self._recorded:
             return False
         # Two methods, so that a draw on which only the stronger just succeeds is not counted.
         methods = (efica, jade) if "super-gaussian" in self.separator.kinds else (pham_cardoso,)

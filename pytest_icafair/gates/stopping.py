@@ -54,6 +54,15 @@ class FixedCount:
         rare = (n for n in range(most) if bdtrc(n, self.count, 1 - self.pass_rate) <= FALSE_FAILURE)
         return next(rare, most)
 
+    def caveats(self) -> list[str]:
+        false_pass = 1 - bdtrc(self.misses_allowed, self.count, COIN_TOSS)
+        if false_pass <= FALSE_PASS:
+            return []
+        return [
+            f"trials={self.count} is too few to assure anything: a separator that fails half of "
+            f"its draws would pass {false_pass:.0%} of the time. Raise it, or leave it out."
+        ]
+
 
 @dataclass(frozen=True)
 class UnlessItMisses:

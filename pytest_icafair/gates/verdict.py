@@ -41,8 +41,15 @@ class Verdict:
         Levels on the first draw.
     seconds_per_fit, warnings
         The separator's mean time, and what it warned of.
-    baseline_change_db, improved
-        The median change from the baseline, and whether it is a clear gain.
+    judged : bool
+        Whether any answer was scored.
+    notes : list of str
+        What the verdict does not assure.
+    parts_db, iterations
+        For each draw, the scores of the answer's other parts, and the iterations reported.
+    baseline_change_db, improved, baseline_draws
+        The median change from the baseline, whether it is a clear gain, and for each figure how
+        many draws got far worse and how many far better.
     """
 
     scenario: str
@@ -68,6 +75,11 @@ class Verdict:
     warnings: list[str] = field(default_factory=list)
     diagnosis: list[str] = field(default_factory=list)
     gain: list[list[float]] | None = None
+    judged: bool = False
+    notes: list[str] = field(default_factory=list)
+    parts_db: dict[str, list[float]] = field(default_factory=dict)
+    iterations: list[int] = field(default_factory=list)
+    baseline_draws: dict[str, list[int]] = field(default_factory=dict)
     baseline_change_db: float | None = None
     improved: bool = False
 
@@ -79,11 +91,12 @@ class Verdict:
         return self.passed
 
     def __repr__(self) -> str:
-        reason = f": {self.message}" if self.message else ""
+        reason = "".join(f": {text}" for text in (self.message, *self.notes) if text)
         return f"<{self.scenario} {self.outcome} after {self.trials} trials{reason}>"
 
-    def add_score(self, score: Score, mixture: Mixture, *, levels: bool) -> None:
+    def add_scores(self, scores: list[Score], mixture: Mixture, *, levels: bool) -> None:
         """``levels`` adds the attainable level or the do-nothing floor, which cost about a fit."""
+        score, *others = scores
         if not self.scores_db:
             self.metric, self.encoder = score.metric, mixture.encoder
             self.required_db = _rounded(score.required_db.min())
@@ -94,10 +107,14 @@ class Verdict:
             if levels and score.metric == "MER":
                 self.do_nothing_db = _rounded(do_nothing_mer_db(mixture))
         self.scores_db.append(_rounded(score.achieved_db.min()))
+        for other in others:
+            name = other.part.split()[0]
+            self.parts_db.setdefault(name, []).append(_rounded(other.achieved_db.min()))
         self.fingerprints.append(_fingerprint(mixture))
 
     def add_usage(self, usage: Usage) -> None:
         self.trials, self.warnings = len(usage.seconds), sorted(usage.warnings)
+        self.judged = usage.judged
         if usage.seconds:
             self.seconds_per_fit = round(sum(usage.seconds) / len(usage.seconds), 6)
 

@@ -88,7 +88,8 @@ class Conformance(Suite):
         options = test.options
         gate = Gate(self.separator, scenario, options.seed, options.recordings)
         with_baseline = options.baseline is not None and known is None
-        verdict = gate.run(least_scores=TRIALS if with_baseline else 0)
+        verdict = gate.run()
+        gate.extend(verdict, TRIALS if with_baseline else 0)
         verdict.separator, complaint = test.case.separator, None
         if known and verdict.outcome == "failed":
             verdict.outcome, verdict.message = "xfailed", f"{known[1]}\n{verdict.message}"

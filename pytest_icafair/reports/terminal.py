@@ -17,6 +17,9 @@ def summary_lines(results: Sequence[Result]) -> Iterator[str]:
             yield from _indented(aligned(verdict_table(judged), text_columns=3))
         skips = Counter(result["message"] for result in group if result["outcome"] == "skipped")
         yield from (f"  {count} skipped: {reason}" for reason, count in skips.items())
+        yield from _indented(
+            list(dict.fromkeys(note for result in group for note in result["notes"]))
+        )
         yield from _indented(_xfail_entries(group))
         yield ""
     yield VERDICTS_NOTE

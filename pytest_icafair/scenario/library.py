@@ -31,6 +31,11 @@ def library(name: str = "full") -> tuple[Scenario, ...]:
     return (*smaller, *read_scenarios(_FOLDER / f"{name}.toml"))
 
 
+@functools.cache
+def shipped() -> frozenset[Scenario]:
+    return frozenset(library())
+
+
 def names_a_file(choice: Choice) -> bool:
     return isinstance(choice, os.PathLike) or (
         isinstance(choice, str) and choice.partition("::")[0].lower().endswith(".toml")

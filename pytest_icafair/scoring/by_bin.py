@@ -23,7 +23,7 @@ def score_by_bin(answer: Answer, demand: Demand) -> list[Score]:
     mixture = answer.mixture.underlying
     parts = {"unmixing": answer.unmixing, "mixing": answer.mixing}
     matrices = {name: part for name, part in parts.items() if part is not None}
-    window = 2 * (len(next(iter(matrices.values()))) - 1)
+    window = answer.given.window
     if window > mixture.sources.shape[1]:
         raise BadAnswer(f"{window // 2 + 1} bins are too many for this record. Bins come first.")
     judged, source_power = _judged_bins(mixture, window)

@@ -1,22 +1,47 @@
 """What an answer must reach on one draw."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import NamedTuple
 
 from .._validation import BadInput
 from ..metrics.arrays import Array
 from ..mixtures.sources import SourceName, kinds_of, shape_of
 
-# With no threshold given, the demand is SLACK / (1/bound + c·(d − 1)/N). Each family's c comes
-# from the weakest sound method: `python -m tests.calibration formula` prints this table.
+
+class Interference(NamedTuple):
+    """What the weakest sound method leaves on its worst source, times the sample count."""
+
+    per_source: float
+    # Beyond four sources the others' leaks average out, so it grows as this power of their number.
+    growth: float
+
+    def among(self, n_sources: int) -> float:
+        others = n_sources - 1
+        return self.per_source * (others if others <= 3 else 3 * math.pow(others / 3, self.growth))
+
+    def least_samples(self, n_sources: int, noise: float) -> float:
+        """How many keep sound methods out of local minima, and the demand above luck.
+
+        ``noise`` is the reciprocal of the bound.
+        """
+        # Few sources leave few ways to be wrong, so luck reaches further.
+        room = SLACK / 10 ** ({2: 15, 3: 9}.get(n_sources, 6) / 10) - noise
+        interference = max(self.among(n_sources), self.per_source * (n_sources - 1))
+        return interference / room if room > 0 else 2.0**62
+
+
+# With no threshold given, the demand is SLACK / (1/bound + interference/N).
+# `python -m tests.calibration formula` prints this table.
 SLACK = 0.5
 INTERFERENCE = {
-    "super-gaussian": 31,
-    "sub-gaussian": 11,
-    "mixed": 19,
-    "one-gaussian": 55,
-    "non-stationary": 14,
-    "coloured": 2,
+    "super-gaussian": Interference(31, 0.55),
+    "sub-gaussian": Interference(11, 0.6),
+    "mixed": Interference(19, 0.7),
+    "one-gaussian": Interference(55, 0.55),
+    "non-stationary": Interference(14, 0.5),
+    "coloured": Interference(2, 1.4),
 }
 # The shapes that were calibrated. Nearer to 2, the sample count needed grows without limit.
 SUPER_GAUSSIAN_SHAPES = (0.5, 1.0)
@@ -25,7 +50,7 @@ LEAST_SUB_GAUSSIAN_SHAPE = 5.0
 
 @dataclass(frozen=True)
 class Demand:
-    """One of: a fraction of the bound, the formula's c, or a MER in dB."""
+    """One of: a fraction of the bound, the formula's interference, or a MER in dB."""
 
     fraction: float | None = None
     interference: float | None = None
@@ -34,12 +59,7 @@ class Demand:
     def required_sinr(self, bound: Array, n_samples: int) -> Array:
         if self.interference is None:
             return bound * (self.fraction or 0.0)
-        return SLACK / (1 / bound + self.interference * (len(bound) - 1) / n_samples)
-
-
-def least_useful_sinr(n_sources: int) -> float:
-    """A demand below this could be met by luck: few sources leave few ways to be wrong."""
-    return float(10 ** ({2: 15, 3: 9}.get(n_sources, 6) / 10))
+        return SLACK / (1 / bound + self.interference / n_samples)
 
 
 def family_of(names: Sequence[SourceName]) -> str | None:
@@ -62,13 +82,12 @@ def calibrated_demand(names: Sequence[SourceName], least_bound: float, n_samples
             "There is no calibrated demand for these sources. Give a fraction of the bound or "
             "a MER threshold."
         )
-    error = 1 / least_bound + INTERFERENCE[family] * (len(names) - 1) / n_samples
-    if SLACK / error < least_useful_sinr(len(names)):
+    if n_samples < INTERFERENCE[family].least_samples(len(names), 1 / least_bound):
         raise BadInput(
             "The calibrated demand is so low here that a non-separator could meet it. Raise "
             "n_samples, lower sigma, or give a fraction of the bound or a MER threshold."
         )
-    return Demand(interference=INTERFERENCE[family])
+    return Demand(interference=INTERFERENCE[family].among(len(names)))
 
 
 def _is_calibrated(name: SourceName) -> bool:

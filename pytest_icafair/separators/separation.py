@@ -54,6 +54,11 @@ class Parts(NamedTuple):
         return any(part is not None and part.ndim == 3 for part in self)
 
     @property
+    def window(self) -> int:
+        """The length of the STFT's window, for matrices by bin."""
+        return next(2 * (len(part) - 1) for part in self if part is not None and part.ndim == 3)
+
+    @property
     def n_outputs(self) -> int:
         if self.mixing is not None:
             return int(self.mixing.shape[-1])

@@ -33,7 +33,8 @@ def search(
         if scenario not in verdicts:
             # A seed is checked only where there is one, and the rest of the example is still run.
             repeat = scenario.repeat and "seed" in separator.abilities
-            gate = Gate(separator, dataclasses.replace(scenario, repeat=repeat), seed, audio)
+            example = dataclasses.replace(scenario, repeat=repeat)
+            gate = Gate(separator, example, seed, audio, is_calibrated=True)
             # The first example may be a stored failure. And one lucky draw would stop the
             # shrinking of a fault that shows only now and then.
             rule = gate.rule if intermittent or not verdicts else UnlessItMisses(gate.rule)

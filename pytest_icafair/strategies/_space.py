@@ -13,7 +13,7 @@ from ..mixtures.conditions import CONDITIONS, EXTRA_CHANNEL, GROUPS, TAIL_CHANGI
 from ..mixtures.matrices import DEFAULT_CONDITION
 from ..problems.noisy import TWO_SOURCE_LEVEL_DB
 from ..scenario.model import Scenario
-from ..scoring.demand import INTERFERENCE, SLACK, least_useful_sinr
+from ..scoring.demand import INTERFERENCE
 from ..separators.base import check_kinds
 from ._choices import Bounds, Choices, clamp, limits, pick_length
 
@@ -153,8 +153,7 @@ def _families(kinds: Collection[str]) -> list[str]:
 def _least_samples(family: str, n_sources: int, sigma: float) -> int:
     """How many samples lift the demand above what luck could reach."""
     noise = sigma**2 * 10 ** (TWO_SOURCE_LEVEL_DB * (n_sources == 2) / 10)
-    room = SLACK / least_useful_sinr(n_sources) - noise
-    needed = INTERFERENCE[family] * (n_sources - 1) / room if room > 0 else 2**62
+    needed = INTERFERENCE[family].least_samples(n_sources, noise)
     return max(math.floor(needed) + 1, 100 * n_sources)
 
 

@@ -1,4 +1,4 @@
-"""The constant c of the demand SLACK / (1/bound + c·(d − 1)/N), for each family of sources."""
+"""The constants of the demand SLACK / (1/bound + interference/N), for each family of sources."""
 
 import math
 
@@ -20,12 +20,12 @@ SOURCES = {
     "non-stationary": [lambda d: "non-stationary"],
     "coloured": [lambda d: "coloured"],
 }
-SIZES = ((2, 3000), (3, 1500), (4, 5000), (8, 4000), (16, 8000))
+SIZES = ((2, 3000), (3, 1500), (4, 5000), (8, 4000), (16, 8000), (32, 15_000))
 HEADROOM = 1.25
 
 
 def calibrate_family(family, draws):
-    """The largest c that any sound method needs at any size, where only the record limits it."""
+    """The least that every sound method allows at every size, where only the record limits it."""
     needed = {}
     for sources in SOURCES[family]:
         for d, n in SIZES:
@@ -39,11 +39,16 @@ def calibrate_family(family, draws):
             scores = measure(separators, scenario, CALIBRATION_SEED, count, _worst_db)
             for name, scores_db in scores.items():
                 sinr = 10 ** (low_percentile(scores_db) / 10)
-                needed[f"{name}, {d} sources of {np.ravel(sources(d))[0]}"] = (
-                    SLACK / sinr * n / (d - 1)
-                )
-    hardest = max(needed, key=needed.get)
-    return f'"{family}": {math.ceil(HEADROOM * needed[hardest])},  # set by {hardest}'
+                case = d, f"{name} on {d} sources of {np.ravel(sources(d))[0]}"
+                needed[case] = HEADROOM * SLACK / sinr * n
+    per_source = {case: each / (case[0] - 1) for case, each in needed.items() if case[0] <= 16}
+    c = math.ceil(max(per_source.values()))
+    growth = {
+        name: math.log(each / (3 * c), (d - 1) / 3) for (d, name), each in needed.items() if d > 4
+    }
+    hardest = max(growth, key=growth.get)
+    power = math.ceil(20 * growth[hardest]) / 20
+    return f'"{family}": Interference({c}, {power}),  # its growth is set by {hardest}'
 
 
 def _worst_db(score):
