@@ -24,12 +24,23 @@ def read_text(file: Traversable, limit: int) -> str:
         raise BadInput(f"is not UTF-8 text (byte {error.start}). Save it as UTF-8.") from None
 
 
+def is_missing(path: Path) -> bool:
+    """Unlike ``Path.exists``, this does not take a loop of links for a missing file."""
+    try:
+        path.stat()
+    except (FileNotFoundError, NotADirectoryError):
+        return True
+    except OSError as error:
+        raise BadInput(f"Cannot use {path}: {error.strerror}.") from None
+    return False
+
+
 def write_atomically(path: Path, text: str) -> None:
     """Whenever the process dies, ``path`` is the old file or the new one, whole."""
     target = path.resolve()
-    target.parent.mkdir(parents=True, exist_ok=True)
     draft = target.with_name(f".{target.name}.{os.getpid()}.tmp")
     try:
+        target.parent.mkdir(parents=True, exist_ok=True)
         with draft.open("w", encoding="utf-8", errors="backslashreplace", newline="\n") as stream:
             stream.write(text)
             stream.flush()
@@ -37,6 +48,8 @@ def write_atomically(path: Path, text: str) -> None:
         if target.exists():
             shutil.copymode(target, draft)
         draft.replace(target)
+    except OSError as error:
+        raise BadInput(f"Cannot write {path}: {error.strerror}.") from None
     finally:
         draft.unlink(missing_ok=True)
 
@@ -51,3 +64,8 @@ def aligned(rows: Sequence[Sequence[str]], text_columns: int = 1) -> list[str]:
         ).rstrip()
         for row in rows
     ]
+
+
+def some(names: Sequence[str], most: int = 5) -> str:
+    rest = len(names) - most
+    return ", ".join(names[:most]) + (f" and {rest} more" if rest > 0 else "")

@@ -1,49 +1,118 @@
-"""Compare a verdict's scores with stored ones, pair by pair on the same draws."""
+"""Compare a verdict's figures with stored ones, pair by pair on the same draws."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Mapping
+from typing import Any, NamedTuple
 
 import numpy as np
 
-from .baseline_file import TRIALS, Entries, Entry
+from ..metrics.arrays import Array, decibels
+from . import paired
+from .baseline_file import TRIALS, Entries, Entry, entries_of
+from .gate import Gate
 from .verdict import Verdict
 
 SMALLEST_LOSS_DB = 0.1
-SUITE_FALSE_ALARM = 1e-3
+# A quarter more iterations.
+MORE_ITERATIONS_DB = 1.0
+# Half for the entries one by one, and half for each separator's entries together.
+FALSE_ALARM = 1e-3
+# Code that gives the stored scores on this many times the gate's draws is taken as unchanged.
+_UNCHANGED_DRAWS = 1.3
 _FINGERPRINT_TOLERANCE = 1e-3
 _UPDATE = "Store new scores with --icafair-update."
+_IF_INTENDED = "If that is intended, run with --icafair-update."
+_ITERATIONS = "iterations"
 
 
-def compare_with_baseline(verdict: Verdict, entries: Entries) -> str | None:
-    """Note the change in a passed verdict, and return why it must fail, if it must."""
-    entry = entries.get(verdict.separator or "", {}).get(verdict.scenario)
-    if entry is None:
-        return f"The baseline has no entry for {verdict.separator} on {verdict.scenario}. {_UPDATE}"
-    if mismatch := _mismatch(verdict, entry):
+class Change(NamedTuple):
+    """One figure's change on each draw, in dB. Below zero is worse."""
+
+    figure: str
+    values: Array
+    tolerance: float = SMALLEST_LOSS_DB
+    far: float = paired.FAR_DB
+
+
+def compare_with_baseline(gate: Gate, verdict: Verdict, entries: Entries) -> str | None:
+    """Note the change in a verdict that did not fail, and return why it must fail, if it must."""
+    stored = entries_of(verdict.separator or "", entries)
+    entry = stored.get(verdict.scenario)
+    if not verdict.passed:
+        # A release that ran a contract without the means to check it stored its scores too.
+        if entry is None or gate.scenario.checks.needs - gate.separator.abilities:
+            return None
         return (
-            f"The baseline's draws no longer match, so nothing was compared: {mismatch}. {_UPDATE}"
+            f"{verdict.scenario} has a baseline but is skipped: {verdict.message}. {_IF_INTENDED}"
         )
-    changes = np.subtract(verdict.scores_db[:TRIALS], entry["scores_db"])
-    verdict.baseline_change_db = change = round(float(np.median(changes)), 3)
-    # The suite's false-alarm rate is shared among all the entries that could be compared.
-    level = SUITE_FALSE_ALARM / sum(map(len, entries.values()))
-    verdict.improved = signed_rank_p_value(changes - SMALLEST_LOSS_DB) <= level
-    if (p_value := signed_rank_p_value(-changes - SMALLEST_LOSS_DB)) > level:
+    if not stored:
+        return f"The baseline has no entry for {verdict.separator} on {verdict.scenario}. {_UPDATE}"
+    if entry is None:
         return None
-    return (
-        f"{verdict.scenario} got worse than its baseline: {verdict.metric} fell by a median of "
-        f"{-change:.2f} dB, and was lower on {np.sum(changes < 0)} of {TRIALS} paired draws "
-        f"(p = {p_value:.1g}). If that is intended, run with --icafair-update."
+    if mismatch := _mismatch(verdict, entry):
+        return f"The baseline no longer matches, so nothing was compared: {mismatch}. {_UPDATE}"
+    gate.extend(verdict, min(int(_UNCHANGED_DRAWS * len(verdict.scores_db)), TRIALS))
+    gate.extend(verdict, draws_to_compare(verdict, entry))
+    return find_loss(verdict, entry, sum(map(len, entries.values()))) if verdict.passed else None
+
+
+def draws_to_compare(verdict: Verdict, entry: Entry) -> int:
+    """All that are stored, unless those so far have given the very same figures."""
+    moved = any(
+        np.abs(each.values).max() > paired.UNCHANGED_DB for each in _changes(verdict, entry)
     )
+    return TRIALS if moved else len(verdict.scores_db)
 
 
-def signed_rank_p_value(values: np.typing.NDArray[np.float64]) -> float:
-    """Wilcoxon's exact one-sided test that the values lie above zero."""
-    if not np.any(values > 0):
-        return 1.0
-    from scipy.stats import wilcoxon  # slow to import, and unchanged code never gets here
+def find_loss(verdict: Verdict, entry: Entry, n_entries: int) -> str | None:
+    changes = list(_changes(verdict, entry))
+    level, headline = FALSE_ALARM / 2 / n_entries / len(changes), changes[0]
+    verdict.baseline_change_db = round(float(np.median(headline.values)), 3)
+    verdict.improved = paired.chance_of_loss(-headline.values, headline.tolerance) <= level
+    for figure, values, _, far in changes:
+        verdict.baseline_draws[figure] = [*paired.far_changes(values, far)]
+    for figure, values, tolerance, _ in changes:
+        # Counts are small whole numbers, so that many stay as they were by chance.
+        some = figure != _ITERATIONS and paired.lost_some_and_kept_the_rest(values)
+        if some or paired.chance_of_loss(values, tolerance) <= level:
+            lost = values[values < -tolerance]
+            loss_db = -np.median(lost)
+            how = f"fell by a median of {loss_db:.2f} dB"
+            if figure == _ITERATIONS:
+                how = f"rose to a median of {10 ** (loss_db / 10):.1f} times as many"
+            return (
+                f"{verdict.scenario} got worse than its baseline: {figure} {how} on {len(lost)} "
+                f"of {len(values)} paired draws. {_IF_INTENDED}"
+            )
+    return None
 
-    # Distinct ranks keep the test exact. Ties go against significance, and zeros count as below.
-    order = np.lexsort((values <= 0, np.abs(values)))
-    ranks = np.arange(1, len(values) + 1) * np.where(values[order] > 0, 1, -1)
-    return float(wilcoxon(ranks, alternative="greater", method="exact").pvalue)
+
+def pooled_losses(results: Iterable[Mapping[str, Any]]) -> Iterator[str]:
+    """Losses on too few draws of any one scenario to show there."""
+    counts: dict[tuple[str, str], Array] = defaultdict(lambda: np.zeros(2, int))
+    for result in results:
+        for figure, draws in result["baseline_draws"].items():
+            counts[result["separator"], figure] += draws if result["outcome"] == "passed" else 0
+    for (separator, figure), (lost, gained) in counts.items():
+        if paired.sign_p_value(lost, gained) <= FALSE_ALARM / 2 / len(counts):
+            yield (
+                f"{separator} got worse than its baseline: over all its scenarios, {figure} got "
+                f"clearly worse on {lost} draws and better on {gained}. {_IF_INTENDED}"
+            )
+
+
+def _changes(verdict: Verdict, entry: Entry) -> Iterator[Change]:
+    def minus(now: Any, stored: Any) -> Array:
+        count = min(len(now), len(stored))
+        return np.asarray(np.subtract(now[:count], stored[:count]))
+
+    yield Change(str(verdict.metric), minus(verdict.scores_db, entry["scores_db"]))
+    for part, stored in entry.get("parts_db", {}).items():
+        yield Change(f"the score of the {part}", minus(verdict.parts_db[part], stored))
+    if "iterations" in entry and len(verdict.iterations) == len(verdict.scores_db):
+        # Plus one, so that one more step on a count of two or three is not "clearly more".
+        now, stored = (decibels(np.add(n, 1)) for n in (verdict.iterations, entry["iterations"]))
+        yield Change(_ITERATIONS, -minus(now, stored), MORE_ITERATIONS_DB, MORE_ITERATIONS_DB)
 
 
 def _mismatch(verdict: Verdict, entry: Entry) -> str | None:
@@ -55,7 +124,9 @@ def _mismatch(verdict: Verdict, entry: Entry) -> str | None:
     ):
         if stored != now:
             return f"the {what} was {stored} and is now {now}"
-    drift = np.subtract(verdict.fingerprints[:TRIALS], entry["fingerprints"])
-    if np.abs(drift).max() > _FINGERPRINT_TOLERANCE:
+    pairs = zip(verdict.fingerprints, entry["fingerprints"], strict=False)
+    if any(abs(now - stored) > _FINGERPRINT_TOLERANCE for now, stored in pairs):
         return "the same seed now draws other data (other recordings, or another random stream)"
+    if gone := entry.get("parts_db", {}).keys() - verdict.parts_db.keys():
+        return f"the answer has lost a part (the {min(gone)} is no longer given beside another)"
     return None

@@ -1,12 +1,14 @@
 """The baseline file: sorted JSON, replaced whole or not at all."""
 
+import hashlib
 import json
 import math
+import tempfile
 from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import Any, TypeAlias
 
-from .._text import read_text, write_atomically
+from .._text import is_missing, read_text, write_atomically
 from .._validation import BadInput
 
 Entry: TypeAlias = dict[str, Any]
@@ -21,7 +23,7 @@ _BY_TRIAL = ("scores_db", "fingerprints")
 
 
 def read_baseline(path: Path, *, may_be_missing: bool = False) -> Entries:
-    if not path.exists():
+    if is_missing(path):
         if may_be_missing:
             return {}
         raise BadInput(f"The baseline {path} does not exist. Make it with --icafair-update.")
@@ -48,27 +50,77 @@ def read_baseline(path: Path, *, may_be_missing: bool = False) -> Entries:
     return dict(document["entries"])
 
 
+def entries_of(separator: str, entries: Entries) -> dict[str, Entry]:
+    return entries.get(_stored_name(separator, entries), {})
+
+
+def _stored_name(separator: str, entries: Entries) -> str:
+    """pytest's import modes give one test file the names ``test_it`` and ``tests.test_it``."""
+    if separator in entries:
+        return separator
+    aliases = [
+        name for name in entries if name.endswith(f".{separator}") or separator.endswith(f".{name}")
+    ]
+    return aliases[0] if len(aliases) == 1 else separator
+
+
 def update_baseline(path: Path, results: Iterable[Mapping[str, Any]]) -> int:
-    """Store the results that passed, keep every other entry, and return how many were stored."""
-    entries, stored = read_baseline(path, may_be_missing=True), 0
+    """Store what passed, drop what is now skipped, keep the rest, and say how many were stored."""
+    from filelock import FileLock  # slow to import
+
+    new = _new_entries(results)
+    # Not beside the baseline, where it would be left in the user's repository.
+    digest = hashlib.sha256(bytes(path.resolve())).hexdigest()[:16]
+    with FileLock(Path(tempfile.gettempdir(), f"icafair-{digest}.lock"), mode=0o666):
+        entries = read_baseline(path, may_be_missing=True)
+        before, names = json.dumps(entries), {separator for separator, _ in new}
+        for name in names - entries.keys():
+            alias = _stored_name(name, entries)
+            entries[name] = {} if alias in names else entries.pop(alias)
+        for (separator, scenario), entry in new.items():
+            entries[separator].pop(scenario, None)
+            entries[separator] |= {scenario: entry} if entry else {}
+        entries = {name: scenarios for name, scenarios in entries.items() if scenarios}
+        if json.dumps(entries) != before:
+            document = {"format": FORMAT, "entries": entries}
+            write_atomically(path, json.dumps(document, indent=1, sort_keys=True) + "\n")
+    return sum(entry is not None for entry in new.values())
+
+
+def _new_entries(results: Iterable[Mapping[str, Any]]) -> dict[tuple[str, str], Entry | None]:
+    """None stands for an entry to drop."""
+    new: dict[tuple[str, str], Entry | None] = {}
     for result in results:
-        if result["outcome"] == "passed" and len(result["scores_db"]) >= TRIALS:
-            entry = {key: result[key] for key in _DESCRIPTION}
-            entry |= {key: result[key][:TRIALS] for key in _BY_TRIAL}
-            entries.setdefault(result["separator"], {})[result["scenario"]] = entry
-            stored += 1
-    if stored:
-        document = {"format": FORMAT, "entries": entries}
-        write_atomically(path, json.dumps(document, indent=1, sort_keys=True) + "\n")
-    return stored
+        key = result["separator"], result["scenario"]
+        if result["outcome"] == "skipped":
+            new.setdefault(key, None)
+        elif result["outcome"] == "passed" and len(result["scores_db"]) >= TRIALS:
+            entry = {name: result[name] for name in _DESCRIPTION}
+            entry |= {name: result[name][:TRIALS] for name in _BY_TRIAL}
+            entry |= _optional(result)
+            if (new.get(key) or entry) != entry:
+                raise BadInput(
+                    f"Nothing was stored: two tests ran {key[0]} on a scenario named {key[1]!r}, "
+                    "with different results. Give each Scenario its own name=."
+                )
+            new[key] = entry
+    return new
+
+
+def _optional(result: Mapping[str, Any]) -> Entry:
+    """The figures that only some separators give, where every draw gave them."""
+    draws = len(result["scores_db"])
+    parts = {name: each[:TRIALS] for name, each in result["parts_db"].items() if len(each) == draws}
+    iterations = result["iterations"][:TRIALS] if len(result["iterations"]) == draws else None
+    return {key: each for key, each in (("parts_db", parts), ("iterations", iterations)) if each}
 
 
 def _is_whole(entry: Any) -> bool:
-    return (
-        isinstance(entry, dict)
-        and all(key in entry for key in _DESCRIPTION)
-        and all(_is_one_number_a_trial(entry.get(key)) for key in _BY_TRIAL)
-    )
+    if not (isinstance(entry, dict) and isinstance(parts := entry.get("parts_db", {}), dict)):
+        return False
+    series = [entry.get(key) for key in _BY_TRIAL] + list(parts.values())
+    series += [entry["iterations"]] if "iterations" in entry else []
+    return all(key in entry for key in _DESCRIPTION) and all(map(_is_one_number_a_trial, series))
 
 
 def _is_one_number_a_trial(values: Any) -> bool:

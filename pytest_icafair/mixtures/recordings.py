@@ -10,6 +10,7 @@ from typing import TypeAlias
 import numpy as np
 import soundfile
 
+from .._text import some
 from .._validation import BadInput
 from ..metrics.arrays import Array
 from .audio_files import AudioFile, find_audio, open_seekable, printable
@@ -52,12 +53,12 @@ class Recordings:
                 short.append(f"{printable(file.path)} ({length:.2f} s)")
         left_out = ""
         if short:
-            left_out += f"Too short for an excerpt of {seconds:.2f} s: {_some(short)}. "
+            left_out += f"Too short for an excerpt of {seconds:.2f} s: {some(short)}. "
         if self._unreadable:
-            names = _some([printable(path) for path in self._unreadable])
+            names = some([printable(path) for path in self._unreadable])
             left_out += f"soundfile cannot read {names}: it needs a format such as WAV or FLAC. "
         if len(usable) < n_sources:
-            found = _some([printable(file.path) for file in usable]) or "none"
+            found = some([printable(file.path) for file in usable]) or "none"
             raise BadInput(
                 f"{n_sources} sources need {n_sources} recordings, one file each, but "
                 f"{self._where} has {len(usable)} to use ({found}). {left_out}".strip()
@@ -108,7 +109,3 @@ def _level(signal: Array) -> tuple[float, float]:
     """The level that most of an excerpt reaches, then its mean level to break ties."""
     levels = [block.std() for block in np.array_split(signal, min(16, len(signal)))]
     return float(np.quantile(levels, 0.4)), float(np.mean(levels))
-
-
-def _some(names: list[str]) -> str:
-    return ", ".join(names[:5]) + (f" and {len(names) - 5} more" if len(names) > 5 else "")

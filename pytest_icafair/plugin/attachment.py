@@ -1,6 +1,5 @@
 """Put a test's verdicts on its report as plain data, which xdist carries with no help."""
 
-import dataclasses
 import json
 from collections.abc import Sequence
 
@@ -12,23 +11,27 @@ from ..reports.results import Result, median_db
 
 def attach(verdicts: Sequence[Verdict], item: pytest.Item, report: pytest.TestReport) -> None:
     outcome = "xfailed" if report.skipped and hasattr(report, "wasxfail") else report.outcome
+    vars(report)["icafair"] = results = as_results(_merged(verdicts), item, outcome)
+    # The schema of JUnit's default family, xunit2, allows a test case no properties.
+    if item.config.getoption("xmlpath", None) and item.config.getini("junit_family") != "xunit2":
+        properties = _headline(next((r for r in results if r["outcome"] != "passed"), results[0]))
+        item.user_properties += properties
+        report.user_properties += properties
+
+
+def as_results(verdicts: Sequence[Verdict], item: pytest.Item, outcome: str) -> list[Result]:
+    """``outcome`` is the test's."""
     results = []
-    for verdict in _merged(verdicts):
-        result = dataclasses.asdict(verdict) | {"test": item.nodeid}
-        if verdict.separator is None:
-            # An assertion does not know the separator, so the test stands for it.
-            result["separator"] = item.nodeid.partition("[")[0]
-            if not verdict.passed:
-                result["outcome"] = "failed" if report.failed else "xfailed"
-        else:
+    for verdict in verdicts:
+        result = vars(verdict) | {"test": item.nodeid}
+        # An assertion that fell short inside `pytest.raises` has passed, as its test has.
+        if verdict.separator is not None or not verdict.passed:
             result["outcome"] = outcome
+        # An assertion does not know the separator, so the test stands for it.
+        result["separator"] = verdict.separator or item.nodeid.partition("[")[0]
         results.append(result)
     # One numpy scalar on a report is an internal error under xdist.
-    vars(report)["icafair"] = json.loads(json.dumps(results))
-    # record_property would warn under JUnit's xunit2 format.
-    properties = _headline(next((r for r in results if r["outcome"] != "passed"), results[0]))
-    item.user_properties += properties
-    report.user_properties += properties
+    return list(json.loads(json.dumps(results)))
 
 
 def _merged(verdicts: Sequence[Verdict]) -> list[Verdict]:

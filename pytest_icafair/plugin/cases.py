@@ -4,7 +4,7 @@ import glob
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
@@ -12,11 +12,13 @@ import pytest
 
 from .. import _recorder
 from .._validation import BadInput, MissingExtra
+from ..contracts.trial import Usage
 from ..gates.verdict import Verdict
 from ..separators.base import Separator
 from ..separators.naming import separator_name
+from .collection import expect_collection
 from .options import OPTIONS, Options
-from .rerun import node_id, rerun_command
+from .rerun import node_id, relative, rerun_command
 
 __tracebackhide__ = True
 
@@ -33,6 +35,13 @@ class Case:
     def __repr__(self) -> str:
         return f"{self.separator} on {self.name}"
 
+    def unfinished(self) -> Verdict:
+        """What reports say if something ends the test, such as a timeout."""
+        message = "It did not finish: see pytest's output."
+        return Verdict(
+            self.name, "failed", message, separator=self.separator, kind="error", record="scenario"
+        )
+
 
 @dataclass(frozen=True)
 class Running:
@@ -41,6 +50,7 @@ class Running:
     case: Case
     item: pytest.Item
     target: str | None = None
+    usage: Usage = field(default_factory=Usage)
 
     @property
     def options(self) -> Options:
@@ -52,26 +62,31 @@ class Running:
         if self.target is None:
             test = node_id(self.item)
             words = [test.removesuffix(f"[{case.name}]") if saved_as else test]
-            scenarios = saved_as or options.scenarios
+            scenarios = [saved_as] if saved_as else options.scenarios
         else:
             words = [self.target]
             words += [f"--icafair-sources={','.join(options.sources)}"] if options.sources else []
-            file = f"{case.file}::" if case.file else ""
-            scenarios = saved_as or file + glob.escape(case.name)
-        words += [f"--icafair-scenarios={scenarios}"] if scenarios else []
+            file = f"{relative(case.file, options.folder)}::" if case.file else ""
+            scenarios = [saved_as or file + glob.escape(case.name)]
+        words += [f"--icafair-scenarios={each}" for each in scenarios]
         return rerun_command(options, words, baseline=not (options.update or saved_as))
 
     def run(self) -> None:
-        # This stands if something ends the test, such as a timeout, so that reports keep it.
-        unfinished = "It did not finish: see pytest's output."
-        verdict = Verdict(self.case.name, "failed", unfinished, kind="error", record="scenario")
+        verdict = self.case.unfinished()
         try:
             with _recorder.recording(None):
                 verdict = self.case.judge(self)
         except BadInput as error:
             verdict.message = str(error)
+        # The separator itself called pytest.skip or pytest.xfail.
+        except pytest.skip.Exception as error:
+            verdict.outcome, verdict.message = "skipped", str(error)
+        except pytest.xfail.Exception as error:
+            verdict.outcome, verdict.message = "xfailed", str(error)
         finally:
             verdict.separator = self.case.separator
+            if verdict.kind == "error":
+                verdict.add_usage(self.usage)
             if test := _recorder.current():
                 test.verdicts.append(verdict)
         if verdict.outcome == "skipped":
@@ -90,8 +105,8 @@ class Suite(ABC):
     def cases(self, name: str, options: Options, folders: Sequence[Path]) -> list[Case]:
         """``folders`` are where a scenario file that the suite names may be."""
 
-    def as_test(self) -> Callable[..., None]:
-        """A test function that ``parametrise`` will give its cases."""
+    def as_test(self, maker: str) -> Callable[..., None]:
+        """A test function that ``parametrise`` will give its cases. ``maker`` made the suite."""
 
         # The first parameter takes self, if the test is put in a class.
         def test(_: Any = None, /, *, request: pytest.FixtureRequest, icafair_case: Case) -> None:
@@ -99,6 +114,7 @@ class Suite(ABC):
             Running(icafair_case, request.node).run()
 
         vars(test)["icafair_suite"] = self
+        expect_collection(test, maker)
         return test
 
     def parametrise(self, metafunc: pytest.Metafunc) -> None:

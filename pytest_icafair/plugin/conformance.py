@@ -24,7 +24,7 @@ __tracebackhide__ = True
 def conformance(
     separator: Any,
     *,
-    scenarios: Choice | Iterable[Choice] = "standard",
+    scenarios: Choice | Iterable[Choice] | None = None,
     sources: Collection[SourceKind] | None = None,
     xfail: Mapping[str, str] | None = None,
 ) -> Callable[..., None]:
@@ -35,8 +35,9 @@ def conformance(
     separator : function or estimator
         A function that takes ``X`` of shape (channels, samples) and returns the unmixing, the
         sources or a ``Separation``; or a scikit-learn style estimator, or its class.
-    scenarios : str, path, Scenario, or a list of those
-        "quick", "standard", "full", a glob of names, a TOML file, or ``FILE.toml::GLOB``.
+    scenarios : str, path, Scenario, or a list of those, optional
+        "quick", "standard", "full", a glob of names, a TOML file, or ``FILE.toml::GLOB``. The
+        default is the ini key ``icafair_scenarios``, or else "standard".
     sources : list of str, optional
         What the method can separate, of "super-gaussian", "sub-gaussian", "non-stationary" and
         "coloured". The default is the first two.
@@ -50,27 +51,32 @@ def conformance(
 
     Examples
     --------
-    >>> from pytest_icafair import reference
-    >>> test_jade = conformance(reference.jade)  # doctest: +SKIP
+    In a test file::
+
+        from pytest_icafair import conformance, reference
+
+        test_jade = conformance(reference.jade)
     """
     xfail = xfail or {}
     if not isinstance(xfail, Mapping) or not all(
         isinstance(text, str) and text.strip() for entry in xfail.items() for text in entry
     ):
         raise TypeError('xfail must give each glob a reason, as in {"*int16*": "floats only"}.')
-    return Conformance(adapt(separator, sources), scenarios, xfail).as_test()
+    return Conformance(adapt(separator, sources), scenarios, xfail).as_test("conformance")
 
 
 @dataclass
 class Conformance(Suite):
-    scenarios: Choice | Iterable[Choice] = "standard"
+    scenarios: Choice | Iterable[Choice] | None = None
     xfail: Mapping[str, str] = field(default_factory=dict)
+    notes: Sequence[str] = ()
 
     def cases(self, name: str, options: Options, folders: Sequence[Path]) -> list[Case]:
-        asked = options.default_scenarios if self.scenarios == "standard" else self.scenarios
-        chosen = own = select(asked, folders)
-        if options.scenarios:
-            chosen = select(options.scenarios, [options.config.invocation_params.dir], own)
+        if self.scenarios is None:
+            own = select(options.default_scenarios, [options.ini_folder])
+        else:
+            own = select(self.scenarios, folders)
+        chosen = select(options.scenarios, [options.folder], own) if options.scenarios else own
         known: dict[str, tuple[str, str]] = {}
         for glob, reason in self.xfail.items():
             try:
@@ -86,21 +92,28 @@ class Conformance(Suite):
 
     def _judge(self, scenario: Scenario, known: tuple[str, str] | None, test: Running) -> Verdict:
         options = test.options
-        gate = Gate(self.separator, scenario, options.seed, options.recordings)
-        with_baseline = options.baseline is not None and known is None
+        gate = Gate(self.separator, scenario, options.seed, options.recordings, test.usage)
         verdict = gate.run()
-        gate.extend(verdict, TRIALS if with_baseline else 0)
+        verdict.notes += self.notes
         verdict.separator, complaint = test.case.separator, None
-        if known and verdict.outcome == "failed":
-            verdict.outcome, verdict.message = "xfailed", f"{known[1]}\n{verdict.message}"
-        elif known and verdict.passed and not verdict.misses:
-            complaint = (
-                f"The xfail entry {known[0]!r} ({known[1]}) is stale: {scenario.name} passed "
-                "with no missed trial. Remove the entry, or narrow it."
-            )
-        elif with_baseline and verdict.passed and not options.update:
-            complaint = compare_with_baseline(verdict, options.stored)
+        if known and not options.config.getoption("runxfail"):
+            complaint = _apply_xfail(verdict, *known)
+        elif options.update:
+            gate.extend(verdict, TRIALS)
+        elif options.baseline and verdict.outcome != "failed":
+            complaint = compare_with_baseline(gate, verdict, options.stored)
         if complaint:
             verdict.outcome, verdict.message = "failed", complaint
         verdict.end_with(test.rerun())
         return verdict
+
+
+def _apply_xfail(verdict: Verdict, glob: str, reason: str) -> str | None:
+    if verdict.outcome == "failed":
+        verdict.outcome, verdict.message = "xfailed", f"{reason}\n{verdict.message}"
+    elif verdict.passed and not verdict.misses:
+        return (
+            f"The xfail entry {glob!r} ({reason}) is stale: {verdict.scenario} passed with no "
+            "missed trial. Remove the entry, or narrow it."
+        )
+    return None

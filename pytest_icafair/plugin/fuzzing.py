@@ -19,6 +19,8 @@ from .options import Options
 
 __tracebackhide__ = True
 
+_REPLAY = "Nothing was fuzzed: --icafair-scenarios names a file, so its scenarios ran instead."
+
 
 def fuzz(
     separator: Any,
@@ -47,7 +49,7 @@ def fuzz(
         Assign it to a name that pytest collects, at the top of a test file or in a test class.
     """
     count = None if examples is None else whole_number("examples", examples)
-    return Fuzz(adapt(separator, sources), without, count, **bounds).as_test()
+    return Fuzz(adapt(separator, sources), without, count, **bounds).as_test("fuzz")
 
 
 class Fuzz(Suite):
@@ -63,9 +65,9 @@ class Fuzz(Suite):
         self.separator, self.examples = separator, examples
 
     def cases(self, name: str, options: Options, folders: Sequence[Path]) -> list[Case]:
-        if options.scenarios and names_a_file(options.scenarios):
+        if any(map(names_a_file, options.scenarios)):
             # A saved failure is being rerun.
-            return Conformance(self.separator).cases(name, options, folders)
+            return Conformance(self.separator, notes=[_REPLAY]).cases(name, options, folders)
         return [Case(name, "fuzz", self._judge)]
 
     def _judge(self, test: Running) -> Verdict:
@@ -74,7 +76,12 @@ class Fuzz(Suite):
             *(self.separator, self.strategy, options.seed, options.recordings),
             examples=options.fuzz or self.examples,
             database_key=test.item.nodeid,
+            seeded=options.config.getoption("hypothesis_seed", None) is not None,
         )
+        if options.scenarios:
+            verdict.notes.append(
+                "--icafair-scenarios does not narrow a search. Use fuzz(without=)."
+            )
         if minimal is not None:
             verdict.end_with(
                 f"{test.rerun('failure.toml')}\n"

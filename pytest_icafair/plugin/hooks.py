@@ -1,6 +1,7 @@
 """The entry point. pytest loads it in every run, so nothing here imports numpy."""
 
 from collections.abc import Generator
+from typing import Any
 
 import pytest
 
@@ -9,7 +10,7 @@ from .options import OPTIONS, Options, add_options
 from .rerun import node_id, rerun_command
 from .session import Session
 
-pytest_plugins = ["pytest_icafair.plugin.fixtures"]
+pytest_plugins = ["pytest_icafair.plugin.fixtures", "pytest_icafair.plugin.collection"]
 RECORDER = pytest.StashKey[_recorder.Recorder]()
 
 
@@ -52,10 +53,19 @@ def pytest_runtest_makereport(
     item: pytest.Item,
 ) -> Generator[None, pytest.TestReport, pytest.TestReport]:
     report = yield
-    if report.when == "call" and RECORDER in item.stash:
-        if verdicts := item.stash[RECORDER].verdicts:
-            from .attachment import attach
+    if report.when == "setup" and not report.skipped and (case := _case_of(item)):
+        from .attachment import as_results
 
-            attach(verdicts, item, report)
-        del item.stash[RECORDER]
+        # In case its set-up failed, or its xdist worker dies before the next report.
+        vars(report)["icafair_unfinished"] = as_results([case.unfinished()], item, "failed")
+    elif report.when == "call" and RECORDER in item.stash and item.stash[RECORDER].verdicts:
+        from .attachment import attach
+
+        attach(item.stash[RECORDER].verdicts, item, report)
+        item.stash[RECORDER].verdicts.clear()  # each subtest has a report of its own
     return report
+
+
+def _case_of(item: pytest.Item) -> Any:
+    parameters = getattr(getattr(item, "callspec", None), "params", {})
+    return parameters.get("icafair_case", getattr(item, "icafair_case", None))

@@ -17,8 +17,10 @@ def add_options(parser: pytest.Parser) -> None:
         group.addoption(f"--icafair{suffix}", metavar=metavar, help=text, action=action)
 
     add("", "MODULE:NAME", "run the suite on this separator; repeat it to compare", "append")
-    add("-sources", "KINDS", "what those can separate, such as super-gaussian,coloured")
-    add("-scenarios", "SET", "quick, standard, full, a glob, FILE.toml or FILE.toml::GLOB")
+    add("-sources", "KINDS", "what those can separate, such as super-gaussian,coloured", "append")
+    add(
+        "-scenarios", "SET", "quick, standard, full, a glob, FILE.toml or FILE.toml::GLOB", "append"
+    )
     add("-seed", "SEED", "the seed of every draw (default: 0)")
     add("-audio", "DIR", "recordings to use instead of generated audio")
     add("-report", "FILE", "write a .json, .md or .html report; may be repeated", "append")
@@ -36,9 +38,12 @@ class Options:
     def __init__(self, config: pytest.Config) -> None:
         self.config = config
         option = config.option
+        # An option's paths are relative to where pytest was started, and an ini key's to its file.
+        self.folder = config.invocation_params.dir
+        self.ini_folder = config.inipath.parent if config.inipath else self.folder
         self.targets: list[str] = list(dict.fromkeys(option.icafair or []))
-        self.sources = option.icafair_sources and option.icafair_sources.replace(",", " ").split()
-        self.scenarios: str | None = option.icafair_scenarios
+        self.sources = " ".join(option.icafair_sources or []).replace(",", " ").split() or None
+        self.scenarios: list[str] = option.icafair_scenarios or []
         self.default_scenarios: str = config.getini("icafair_scenarios") or "standard"
         self.seed = _whole("seed", option.icafair_seed or self._ini_seed() or "0", least=0)
         self.fuzz = option.icafair_fuzz and _whole("fuzz", option.icafair_fuzz, least=1)
@@ -68,12 +73,9 @@ class Options:
             raise pytest.UsageError(f"{error}. Put the seed in quotes.") from None
 
     def _paths(self, key: str) -> list[Path]:
-        """An option is relative to where pytest was started, and an ini key to the ini file."""
-        config = self.config
-        given, folder = config.getoption(f"icafair_{key}"), config.invocation_params.dir
+        given, folder = self.config.getoption(f"icafair_{key}"), self.folder
         if not given:
-            given = config.getini(f"icafair_{key}") or []
-            folder = config.inipath.parent if config.inipath else folder
+            given, folder = self.config.getini(f"icafair_{key}") or [], self.ini_folder
         return [
             folder / Path(name).expanduser()
             for name in ([given] if isinstance(given, str) else given)

@@ -1,5 +1,8 @@
 """A run from start to end: refuse bad options early, gather results, write the files."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import pytest
@@ -20,6 +23,7 @@ class Session:
         self._is_worker = hasattr(self._config, "workerinput")
         self._cases: list[tuple[str, Case]] = []
         self._results: list[Result] = []
+        self._unfinished: dict[str, list[Result]] = {}
         self._notes: list[str] = []
         self._errors: list[str] = []
 
@@ -42,10 +46,13 @@ class Session:
             raise pytest.UsageError(str(error)) from None
 
     def _check_files(self) -> None:
+        from .._text import is_missing
         from ..gates.baseline_file import read_baseline
         from ..reports.files import check_report_path, check_writable
 
         options = self._options
+        for path in filter(None, [*options.reports, options.baseline]):
+            is_missing(path)  # for its error, which resolving a loop of links would not give
         for path in options.reports:
             if options.baseline and path.resolve() == options.baseline.resolve():
                 raise BadInput(f"The report would overwrite the baseline {path}. Rename one.")
@@ -71,45 +78,63 @@ class Session:
             items += collect(session, self._cases)
 
     def pytest_runtest_logreport(self, report: pytest.TestReport) -> None:
-        if not self._is_worker:
-            self._results += getattr(report, "icafair", [])
+        if self._is_worker:
+            return
+        if hasattr(report, "icafair_unfinished"):
+            self._unfinished[report.nodeid] = report.icafair_unfinished
+        if hasattr(report, "icafair"):
+            self._results += report.icafair
+            self._unfinished.pop(report.nodeid, None)
+        elif report.failed:
+            self._results += self._unfinished.pop(report.nodeid, [])
 
     def pytest_sessionfinish(self, session: pytest.Session) -> None:
-        options = self._options
-        idle = not (self._results or options.reports or options.baseline)
-        if idle or self._is_worker or self._config.option.collectonly:
+        options, given = self._options, self._config.option
+        idle = not (self._results or options.reports or options.baseline or options.fuzz)
+        if idle or self._is_worker or given.collectonly or getattr(given, "setuponly", False):
             return
-        from ..reports.results import in_order, never_judged
+        from ..reports.files import write_report
+        from ..reports.results import in_order, never_judged, of_suites
 
         self._results = in_order(self._results, [case.separator for _, case in self._cases])
-        for name in never_judged(self._results):
-            self._errors.append(f"Nothing was judged for {name}: every scenario was skipped.")
-        for step in (self._finish_baseline, self._write_reports):
-            try:
-                step()
-            except (BadInput, OSError) as error:
-                self._errors.append(str(error))
+        self._errors += never_judged(self._results)
+        if options.fuzz and not of_suites(self._results):
+            self._errors.append("Nothing was fuzzed: --icafair-fuzz needs --icafair or fuzz().")
+        if options.baseline:
+            with self._keeping_errors():
+                self._finish_baseline(options.baseline)
+        for path in options.reports:
+            with self._keeping_errors():
+                write_report(path, self._results, self._errors)
+                self._notes.append(f"Wrote {path}.")
         if self._errors and session.exitstatus == pytest.ExitCode.OK:
             session.exitstatus = pytest.ExitCode.TESTS_FAILED
 
-    def _finish_baseline(self) -> None:
+    @contextmanager
+    def _keeping_errors(self) -> Iterator[None]:
+        """So that one file that cannot be written does not cost the others."""
+        try:
+            yield
+        except BadInput as error:
+            self._errors.append(str(error))
+
+    def _finish_baseline(self, path: Path) -> None:
+        from ..gates.baseline import pooled_losses
         from ..gates.baseline_file import update_baseline
         from ..reports.results import of_scenarios
+        from ..reports.terminal import baseline_lines
 
-        path, results = self._options.baseline, of_scenarios(self._results)
-        if path and self._options.update:
-            self._notes.append(f"Stored {update_baseline(path, results)} results in {path}.")
-        elif path:
-            compared = sum(result["baseline_change_db"] is not None for result in results)
-            improved = sum(result["improved"] for result in results)
-            self._notes.append(f"Compared {compared} results with {path}; {improved} improved.")
-
-    def _write_reports(self) -> None:
-        from ..reports.files import write_report
-
-        for path in self._options.reports:
-            write_report(path, self._results)
-            self._notes.append(f"Wrote {path}.")
+        options, results = self._options, of_scenarios(self._results)
+        if options.update:
+            if not (stored := update_baseline(path, results)):
+                raise BadInput(f"Nothing was stored in {path}: no scenario passed.")
+            self._notes.append(f"Stored {stored} results in {path}.")
+        # An ini key stays set when the user runs tests that have nothing to do with it.
+        elif results or self._config.option.icafair_baseline:
+            self._notes += baseline_lines(results, options.stored, path)
+            self._errors += pooled_losses(results)
+            if all(result["baseline_change_db"] is None for result in results):
+                raise BadInput(f"Nothing was compared with {path}.")
 
     def pytest_terminal_summary(self, terminalreporter: Any) -> None:
         if not (self._results or self._notes or self._errors):

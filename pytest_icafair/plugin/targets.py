@@ -20,9 +20,8 @@ __tracebackhide__ = True
 
 def target_cases(options: Options) -> list[tuple[str, Case]]:
     """Each case, after the option that asks for its separator."""
-    config = options.config
     # Bare `pytest` leaves the current folder off the path, and that is where a user's module is.
-    if (here := str(config.invocation_params.dir)) not in sys.path:
+    if (here := str(options.folder)) not in sys.path:
         sys.path.insert(0, here)
     by_separator = {}
     for target in options.targets:
@@ -33,7 +32,9 @@ def target_cases(options: Options) -> list[tuple[str, Case]]:
 
             suite = Fuzz(separator, (), None)
         name = separator_name(separator, target)
-        cases = suite.cases(name, options, [config.rootpath])
+        if name in by_separator:  # they differ in something that their parameters do not show
+            name = f"{name} as {target}"
+        cases = suite.cases(name, options, [])
         by_separator[name] = [(f"--icafair={target}", case) for case in cases]
     # Scenario by scenario, so that the separators find each other's coded mixtures still cached.
     return [case for together in zip(*by_separator.values(), strict=True) for case in together]
@@ -54,15 +55,16 @@ class _Targets(pytest.Collector):
             name = f"{case.separator}[{case.name}]".encode("unicode_escape").decode()
             # Given whole, so that pytest splits the id as it does when --lf reads it back.
             item = _CaseItem.from_parent(self, name=name, nodeid=f"icafair::{name}")
-            item.running = Running(case, item, target)
+            item.icafair_case, item.target = case, target
             yield item
 
 
 class _CaseItem(pytest.Item):
-    running: Running
+    icafair_case: Case
+    target: str
 
     def runtest(self) -> None:
-        self.running.run()
+        Running(self.icafair_case, self, self.target).run()
 
     def reportinfo(self) -> tuple[Path, int, str]:
         return self.config.rootpath / "icafair", 0, self.name

@@ -38,16 +38,17 @@ def check_writable(path: Path) -> None:
         raise BadInput(f"Cannot write {path}: {error.strerror}.") from None
 
 
-def write_report(path: Path, results: Sequence[Result]) -> None:
+def write_report(path: Path, results: Sequence[Result], errors: Sequence[str]) -> None:
+    """``errors`` fail the run as a whole, whatever its results say."""
     versions = {name: importlib.metadata.version(name) for name in _PACKAGES}
     versions["python"] = platform.python_version()
     if path.suffix.lower() == ".json":
-        document = {"format": FORMAT, "versions": versions, "results": results}
+        document = {"format": FORMAT, "versions": versions, "errors": errors, "results": results}
         text = json.dumps(document, indent=1) + "\n"
     elif path.suffix.lower() == ".md":
-        text = render_markdown(results, versions)
+        text = render_markdown(results, errors, versions)
     else:
         from .page import render_page  # needs the report extra
 
-        text = render_page(results, versions)
+        text = render_page(results, errors, versions)
     write_atomically(path, text)

@@ -4,7 +4,7 @@ import html
 import re
 from collections.abc import Sequence
 
-from .results import Result, by_separator, tally
+from .results import Result, by_separator, notes, tally
 from .tables import COMPARISON_NOTE, VERDICTS_NOTE, Table, comparison, verdict_table
 
 # GitHub refuses a job summary over 1 MiB.
@@ -13,10 +13,14 @@ _MAX_MESSAGES, _MAX_MESSAGE_LENGTH = 100, 4000
 _MARKUP = re.compile(r"[\\`*\[\]|~$#!@]|:(?=//)|(?<=www)\.|(?<![^\W_])_|_(?![^\W_])")
 
 
-def render_markdown(results: Sequence[Result], versions: dict[str, str]) -> str:
-    blocks = ["# ICA conformance", f"{tally(results)}. {VERDICTS_NOTE}"]
+def render_markdown(
+    results: Sequence[Result], errors: Sequence[str], versions: dict[str, str]
+) -> str:
+    blocks = ["# ICA conformance", *(f"**Failed:** {_text(error)}" for error in errors)]
+    blocks.append(f"{tally(results)}. {VERDICTS_NOTE}")
     for name, group in by_separator(results).items():
-        blocks += [f"## {_text(name)}", f"{tally(group)}.", _table(verdict_table(group), 3)]
+        blocks += [f"## {_text(name)}", f"{tally(group)}.", *map(_text, notes(group))]
+        blocks.append(_table(verdict_table(group), 3))
     key, table = comparison(results)
     if table:
         legend = "\n".join(f"- {_text(line)}" for line in key)

@@ -3,12 +3,15 @@
 from collections.abc import Sequence
 
 import jinja2
+import matplotlib.style
 
 from . import charts, tables
-from .results import Result, by_separator, median_db, of_suites, tally
+from .results import Result, by_separator, median_db, notes, of_suites, tally
 
 
-def render_page(results: Sequence[Result], versions: dict[str, str]) -> str:
+# Not the user's matplotlibrc, which may ask for LaTeX or for fonts that are not there.
+@matplotlib.style.context("default")
+def render_page(results: Sequence[Result], errors: Sequence[str], versions: dict[str, str]) -> str:
     suites = by_separator(of_suites(results))
     assertions = [result for result in results if result["record"] == "assertion"]
     groups = [*suites.values(), *by_separator(assertions).values()]
@@ -24,6 +27,8 @@ def render_page(results: Sequence[Result], versions: dict[str, str]) -> str:
     )
     return environment.get_template("page.html").render(
         results=results,
+        errors=errors,
+        notes=notes,
         groups=groups,
         suites=suites,
         glance=glance,

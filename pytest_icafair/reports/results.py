@@ -34,12 +34,20 @@ def of_scenarios(results: Iterable[Result]) -> list[Result]:
 
 
 def never_judged(results: Iterable[Result]) -> list[str]:
-    """The separators for which every scenario was skipped."""
+    """An error for each separator that has no answer scored, and no failure to show for it."""
     return [
-        name
+        f"Nothing was judged for {name}: every scenario was skipped, or is a known failure in "
+        "which no answer could be scored."
         for name, group in by_separator(of_suites(results)).items()
-        if all(result["outcome"] == "skipped" for result in group)
+        if not any(
+            result["outcome"] == "failed" or (result["judged"] and result["outcome"] != "skipped")
+            for result in group
+        )
     ]
+
+
+def notes(results: Iterable[Result]) -> list[str]:
+    return list(dict.fromkeys(note for result in results for note in result["notes"]))
 
 
 def median_db(result: Result) -> float | None:

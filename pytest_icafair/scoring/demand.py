@@ -33,12 +33,12 @@ class Interference(NamedTuple):
 
 
 # With no threshold given, the demand is SLACK / (1/bound + interference/N).
-# `python -m tests.calibration formula` prints this table.
+# `python -m tests.calibration formula` holds this table against the sound panel.
 SLACK = 0.5
 INTERFERENCE = {
     "super-gaussian": Interference(31, 0.55),
     "sub-gaussian": Interference(11, 0.6),
-    "mixed": Interference(19, 0.7),
+    "mixed": Interference(19, 0.75),
     "one-gaussian": Interference(55, 0.55),
     "non-stationary": Interference(14, 0.5),
     "coloured": Interference(2, 1.4),

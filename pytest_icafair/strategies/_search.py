@@ -13,6 +13,11 @@ from ..mixtures.recordings import Recordings
 from ..scenario.model import Scenario
 from ..separators.base import Separator
 
+_ONE_SEARCH = (
+    "The Hypothesis profile is derandomised, so every run makes this same search. For a new one, "
+    "give another --hypothesis-seed."
+)
+
 
 def search(
     separator: Separator,
@@ -22,8 +27,12 @@ def search(
     *,
     examples: int | None,
     database_key: str,
+    seeded: bool,
 ) -> tuple[Verdict, Scenario | None]:
-    """One verdict for the whole search, and the minimal scenario if it failed."""
+    """One verdict for the whole search, and the minimal scenario if it failed.
+
+    ``seeded`` says that the user gave --hypothesis-seed.
+    """
     # Remembered, so that Hypothesis never sees one scenario both pass and fail.
     verdicts: dict[Scenario, Verdict] = {}
     intermittent = False
@@ -46,18 +55,22 @@ def search(
     ours = settings(
         max_examples=examples or profile.max_examples,
         deadline=None,
+        # Hypothesis's own profile for CI is derandomised, and would ignore the seed.
+        derandomize=profile.derandomize and not seeded,
         phases=[phase for phase in profile.phases if phase != Phase.explain],
     )
     try:
         minimal = find(strategy, fails, settings=ours, database_key=database_key.encode())
     except NoSuchExample:
-        return _summary(list(verdicts.values()), Verdict("fuzz", seed=seed)), None
+        passed = Verdict("fuzz", seed=seed, notes=[_ONE_SEARCH] if ours.derandomize else [])
+        return _summary(list(verdicts.values()), passed), None
     return _summary(list(verdicts.values()), verdicts[minimal]), minimal
 
 
 def _summary(verdicts: list[Verdict], last: Verdict) -> Verdict:
     calls = sum(verdict.trials for verdict in verdicts)
     summary = dataclasses.replace(last, scenario="fuzz", kind="fuzz", record="fuzz", trials=calls)
+    summary.judged = any(verdict.judged for verdict in verdicts)
     if not calls:
         summary.outcome = "skipped"
         summary.message = verdicts[0].message if verdicts else "Hypothesis ran no example"

@@ -7,12 +7,12 @@ from multiprocessing import Pool
 
 from pytest_icafair.scenario.library import select
 
-from . import formula, thresholds
+from . import baselines, formula, thresholds
 
 
 def main():
     parser = argparse.ArgumentParser(prog="python -m tests.calibration", description=__doc__)
-    parser.add_argument("job", choices=["thresholds", "formula", "verify", "seeds"])
+    parser.add_argument("job", choices=["thresholds", "formula", "verify", "seeds", "baselines"])
     parser.add_argument("--scenarios", nargs="+", default=["full"], help="sets or globs")
     parser.add_argument("--draws", type=int, default=150)
     parser.add_argument("--write", action="store_true", help="write thresholds to scenarios/")
@@ -25,16 +25,19 @@ def main():
         def each(job, inputs):
             return pool.imap(partial(job, draws=asked.draws), inputs)
 
-        if asked.job == "formula":
-            for line in each(formula.calibrate_family, formula.SOURCES):
-                print(line, flush=True)
-        elif asked.job == "thresholds":
+        if asked.job == "thresholds":
             for name, found in each(thresholds.calibrate, accuracy):
                 print(name, found, flush=True)
                 if asked.write:
                     thresholds.write(name, found)
         else:
-            if asked.job == "seeds":
+            if asked.job == "formula":
+                checked = each(formula.verify_family, formula.SOURCES)
+            elif asked.job == "baselines":
+                fits = list(filter(None, pool.map(baselines.fit_from_many_starts, scenarios)))
+                simulate = partial(baselines.simulate, by_scenario=fits, runs=1000)
+                checked = pool.imap(simulate, baselines.METHODS)
+            elif asked.job == "seeds":
                 checked = pool.imap(partial(thresholds.sweep_seeds, seeds=asked.seeds), accuracy)
             else:
                 checked = each(thresholds.verify, scenarios)

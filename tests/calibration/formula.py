@@ -1,11 +1,7 @@
 """The constants of the demand SLACK / (1/bound + interference/N), for each family of sources."""
 
-import math
-
-import numpy as np
-
 from pytest_icafair import Scenario
-from pytest_icafair.scoring.demand import SLACK
+from pytest_icafair.scoring.demand import INTERFERENCE, SLACK
 from tests import panel
 
 from .measure import measure, sound_panel
@@ -20,35 +16,31 @@ SOURCES = {
     "non-stationary": [lambda d: "non-stationary"],
     "coloured": [lambda d: "coloured"],
 }
-SIZES = ((2, 3000), (3, 1500), (4, 5000), (8, 4000), (16, 8000), (32, 15_000))
-HEADROOM = 1.25
+SIZES = ((2, 4000), (3, 2000), (4, 5000), (8, 4000), (16, 8000), (32, 15_000))
 
 
-def calibrate_family(family, draws):
-    """The least that every sound method allows at every size, where only the record limits it."""
-    needed = {}
-    for sources in SOURCES[family]:
-        for d, n in SIZES:
-            scenario = Scenario(
-                sources=sources(d), n_sources=d, n_samples=n, sigma=1e-4, fraction=1
-            )
+def verify_family(family, draws):
+    """For each size, the interference that the weakest sound method needs and the formula's."""
+    rows = []
+    for d, n in SIZES:
+        needed = {}
+        for sources in SOURCES[family]:
+            # So little noise that only the record limits the score.
+            scenario = Scenario(sources=sources(d), n_sources=d, n_samples=n, sigma=1e-4)
             separators = sound_panel(scenario)
             if "efica" in separators:
                 separators["plain-deflation"] = panel.plain_deflation
-            count = max(draws * 3 // max(d, 3), 10)
+            count = draws if d <= 16 else draws // 8
             scores = measure(separators, scenario, CALIBRATION_SEED, count, _worst_db)
             for name, scores_db in scores.items():
                 sinr = 10 ** (low_percentile(scores_db) / 10)
-                case = d, f"{name} on {d} sources of {np.ravel(sources(d))[0]}"
-                needed[case] = HEADROOM * SLACK / sinr * n
-    per_source = {case: each / (case[0] - 1) for case, each in needed.items() if case[0] <= 16}
-    c = math.ceil(max(per_source.values()))
-    growth = {
-        name: math.log(each / (3 * c), (d - 1) / 3) for (d, name), each in needed.items() if d > 4
-    }
-    hardest = max(growth, key=growth.get)
-    power = math.ceil(20 * growth[hardest]) / 20
-    return f'"{family}": Interference({c}, {power}),  # its growth is set by {hardest}'
+                needed[name] = max(needed.get(name, 0), SLACK / sinr * n)
+        weakest, allowed = max(needed, key=needed.get), INTERFERENCE[family].among(d)
+        rows.append(
+            f"{'ok ' if needed[weakest] <= allowed else 'BAD'} {family:15} {d:2} sources: "
+            f"{allowed:4.0f} allowed, {needed[weakest]:4.0f} needed by {weakest}"
+        )
+    return rows
 
 
 def _worst_db(score):

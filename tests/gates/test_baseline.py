@@ -2,13 +2,15 @@ import json
 import subprocess
 import sys
 import time
+from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 import pytest
 
 from pytest_icafair import Verdict
-from pytest_icafair.gates.baseline import compare_with_baseline, signed_rank_p_value
+from pytest_icafair.gates.baseline import find_loss
 from pytest_icafair.gates.baseline_file import TRIALS, read_baseline, update_baseline
+from pytest_icafair.gates.paired import signed_rank_p_value
 from tests.conftest import ROOT
 
 FORMAT_1 = ROOT / "tests" / "data" / "baseline-format-1.json"
@@ -18,7 +20,7 @@ def compare(changes, n_entries=50):
     entry = {"seed": 0, "parameters": {}, "metric": "SINR", "encoder": None}
     entry |= {"scores_db": [20.0] * TRIALS, "fingerprints": [0.0] * TRIALS}
     verdict = Verdict("0", separator="f", **entry | {"scores_db": np.add(20, changes).tolist()})
-    complaint = compare_with_baseline(verdict, {"f": {str(n): entry for n in range(n_entries)}})
+    complaint = find_loss(verdict, entry, n_entries)
     return complaint, verdict
 
 
@@ -27,6 +29,20 @@ def test_a_small_steady_loss_shows_and_one_local_minimum_does_not():
     assert compare([-0.3] * (TRIALS - 1) + [25], n_entries=300)[0]
     assert compare([-0.05] * TRIALS)[0] is None
     assert compare([0] * (TRIALS - 1) + [-25])[0] is None
+
+
+@pytest.mark.parametrize(
+    "changes",
+    [
+        [-20] * 11 + [0] * 19,
+        [-20] * 3 + [0] * 27,
+        [-2] * 9 + [0] * 20 + [15],
+        [*np.linspace(-3, -6, 26), 20, 25, 8, 30],
+    ],
+    ids=["a third", "a tenth", "small, beside a mended stall", "behind old stalls"],
+)
+def test_a_loss_shows_whatever_its_shape(changes):
+    assert "got worse" in compare(changes, n_entries=200)[0]
 
 
 def test_an_improvement_is_noted_and_passes():
@@ -77,7 +93,8 @@ import itertools, pathlib, sys
 from pytest_icafair.gates.baseline_file import TRIALS, update_baseline
 for seed in itertools.count():
     entry = dict(outcome="passed", separator="f", seed=seed, parameters={}, metric="SINR",
-                 encoder=None, scores_db=[1.0] * TRIALS, fingerprints=[0.0] * TRIALS)
+                 parts_db={}, iterations=[], encoder=None,
+                 scores_db=[1.0] * TRIALS, fingerprints=[0.0] * TRIALS)
     update_baseline(pathlib.Path(sys.argv[1]), [entry | {"scenario": str(n)} for n in range(50)])
     print(flush=True)
 """
@@ -93,6 +110,15 @@ def test_killing_an_update_leaves_one_whole_file(tmp_path):
             process.kill()
         entries = read_baseline(path)["f"].values()
         assert (len(entries), len({entry["seed"] for entry in entries})) == (50, 1)
+
+
+def test_two_updates_that_end_together_are_both_kept(tmp_path, monkeypatch):
+    path, result = tmp_path / "scores.json", vars(compare([0] * TRIALS)[1])
+    monkeypatch.setattr("os.fsync", lambda _: time.sleep(0.05))  # between reading and replacing
+    with ThreadPoolExecutor(4) as pool:
+        list(pool.map(lambda name: update_baseline(path, [result | {"separator": name}]), "abcd"))
+    assert sorted(read_baseline(path)) == list("abcd")
+    assert list(tmp_path.iterdir()) == [path]
 
 
 def test_a_failure_just_before_the_swap_keeps_the_old_file(tmp_path, monkeypatch):

@@ -96,3 +96,49 @@ def pytest_sessionfinish():
     user.run().assert_outcomes(failed=1)
     user.write("count", "1")
     user.run().assert_outcomes(failed=1)
+
+
+def test_under_ci_the_seed_chooses_the_search(user, monkeypatch):
+    monkeypatch.setenv("CI", "true")
+    user.write(
+        "test_it.py",
+        """
+from pytest_icafair import fuzz, reference
+def spy(X):
+    print("shape", X.shape)
+    return reference.jade(X)
+test_fuzz = fuzz(spy, examples=5, n_sources=(2, 5))
+""",
+    )
+    one, two, none = (
+        user.run("-s", "-W", "error", *seed, subprocess=True)
+        for seed in (["--hypothesis-seed=1"], ["--hypothesis-seed=2"], [])
+    )
+    assert (one.ret, two.ret, none.ret) == (0, 0, 0)
+    assert re.findall("shape .*", one.text) != re.findall("shape .*", two.text)
+    assert "every run makes this same search" in none.text
+
+
+def test_two_searches_on_one_separator_keep_their_own_failures(user):
+    user.write(
+        "conftest.py",
+        """
+from hypothesis import settings
+from hypothesis.database import DirectoryBasedExampleDatabase as Database
+settings.register_profile("mine", database=Database("examples"), derandomize=False,
+                          max_examples=int(open("count").read()))
+settings.load_profile("mine")
+""",
+    )
+    user.write(
+        "test_it.py",
+        """
+from pytest_icafair import fuzz, reference
+def odd(X): return X if X.shape[1] % 2 else reference.jade(X)
+test_any = fuzz(odd, n_sources=3)
+test_even = fuzz(odd, n_sources=3, n_samples=3000)
+""",
+    )
+    for count in ("60", "1"):
+        user.write("count", count)
+        user.run().assert_outcomes(passed=1, failed=1)

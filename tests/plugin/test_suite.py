@@ -206,3 +206,14 @@ def test_any_name_runs_under_an_ascii_locale(user, monkeypatch):
     target = "--icafair=pytest_icafair.reference:jade"
     _, (result,) = user.results(target, "--icafair-scenarios=own.toml", subprocess=True)
     assert (result["scenario"], result["outcome"]) == (name, "passed")
+
+
+def test_a_typed_standard_wins_over_the_ini_key(user):
+    user.write("pytest.ini", "[pytest]\nicafair_scenarios = quick")
+    suite(user, "scenarios='standard'")
+    user.run("-k", "int16").assert_outcomes(passed=1)
+
+
+def test_xdist_runs_with_warnings_as_errors(user):
+    user.write("pytest.ini", "[pytest]\nfilterwarnings = error")
+    user.run(EFICA, HIGH, "-n", "1", subprocess=True).assert_outcomes(passed=1)

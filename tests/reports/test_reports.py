@@ -1,3 +1,4 @@
+import errno
 import json
 import os
 import re
@@ -6,6 +7,7 @@ import subprocess
 import sys
 from xml.etree import ElementTree
 
+import matplotlib
 import pytest
 from scipy import stats
 
@@ -74,7 +76,10 @@ def test_markdown_keeps_users_text_as_text(report):
 
 
 def test_junit_gets_the_headline_figures_without_a_warning(report, user):
-    report("a.json", "--junitxml=junit.xml", "-W", "error", "-n", "2")
+    report("a.json", "--junitxml=junit.xml")
+    # The schema of the default family allows a test case none.
+    assert not ElementTree.parse(user.path / "junit.xml").findall(".//testcase/properties")
+    report("a.json", "--junitxml=junit.xml", "-o", "junit_family=xunit1", "-W", "error", "-n", "2")
     scores = ElementTree.parse(user.path / "junit.xml").findall(
         ".//property[@name='icafair_score_db']"
     )
@@ -116,3 +121,26 @@ def test_several_targets_are_compared_on_identical_draws(user):
     assert "A: pytest_icafair.reference:jade" in result.text
     low, high = stats.ttest_rel(efica["scores_db"], jade["scores_db"]).confidence_interval()
     assert f"{(low + high) / 2:+.2f} ± {(high - low) / 2:.2f}" in result.text
+
+
+def test_the_users_matplotlib_settings_do_not_reach_the_charts(report, monkeypatch):
+    def charts(page):
+        return re.findall('src="data:[^"]*', page)
+
+    usual = charts(report("a.html"))
+    monkeypatch.setitem(matplotlib.rcParams, "text.usetex", True)
+    assert charts(report("a.html")) == usual
+
+
+def test_a_full_disk_names_the_file_and_spares_the_other_reports(user, monkeypatch):
+    outcomes = iter([OSError(errno.ENOSPC, "No space left on device")])
+
+    def fsync(_):
+        for error in outcomes:
+            raise error
+
+    monkeypatch.setattr(os, "fsync", fsync)
+    target = "--icafair=pytest_icafair.reference:jade", "--icafair-scenarios=noise-low"
+    result, (only,) = user.results(*target, "--icafair-report=first.md")
+    assert (result.ret, only["outcome"]) == (pytest.ExitCode.TESTS_FAILED, "passed")
+    assert re.search(r"Cannot write .*first\.md: No space left", result.text)
