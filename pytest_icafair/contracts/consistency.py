@@ -7,11 +7,13 @@ import numpy as np
 from ..metrics.arrays import Array
 from ..metrics.matching import MISSING
 from ..separators.base import Fit
-from ..separators.separation import BadAnswer
+from ..separators.separation import BadAnswer, Parts
 from .trial import Trial
 
 # Relative to each row. It leaves room for single precision.
 SAME_SOURCES = 0.02
+# This leaves room for threaded sums.
+SAME_ANSWER = 1e-4
 
 
 def fits_cleanly(trial: Trial, **asked: Any) -> Fit:
@@ -23,7 +25,7 @@ def fits_cleanly(trial: Trial, **asked: Any) -> Fit:
 
 
 def leaves_things_alone(trial: Trial, fit: Fit) -> None:
-    if fit.changed_input:
+    if "input" in fit.changed:
         raise BadAnswer("The separator changed its input. Work on a copy of X.")
     if fit.changed_error_state:
         raise BadAnswer(
@@ -47,6 +49,20 @@ def parts_share_one_scale(trial: Trial, fit: Fit) -> None:
                 f"The parts disagree: row {output} of the unmixing, applied to X, gives "
                 f"{gains[output]:.3g} times row {output} of the sources. Rescale or flip both."
             )
+
+
+def same_answer(first: Parts, second: Parts, tolerance: float = SAME_ANSWER) -> bool:
+    return all(same(one, other, tolerance) for one, other in zip(first, second, strict=True))
+
+
+def outputs_of(parts: Parts, X: Array) -> Array:
+    """The separated signals, from whichever part gives them."""
+    if parts.sources is not None:
+        return parts.sources
+    unmixing = (
+        np.linalg.pinv(np.asarray(parts.mixing)) if parts.unmixing is None else parts.unmixing
+    )
+    return np.asarray(unmixing @ (X - X.mean(axis=1, keepdims=True, dtype=np.float64)))
 
 
 def same(first: Array | None, second: Array | None, tolerance: float) -> bool:

@@ -1,11 +1,8 @@
 """One seed gives one answer."""
 
 from ..separators.separation import BadAnswer, Parts
-from .consistency import fits_cleanly, same
+from .consistency import SAME_ANSWER, fits_cleanly, same
 from .trial import Trial
-
-# Relative to each row. It leaves room for threaded sums.
-SAME_ANSWER = 1e-4
 
 
 def repeats_its_answer(trial: Trial) -> None:

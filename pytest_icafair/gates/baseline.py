@@ -39,8 +39,8 @@ def compare_with_baseline(gate: Gate, verdict: Verdict, entries: Entries) -> str
     stored = entries_of(verdict.separator or "", entries)
     entry = stored.get(verdict.scenario)
     if not verdict.passed:
-        # A release that ran a contract without the means to check it stored its scores too.
-        if entry is None or gate.scenario.checks.needs - gate.separator.abilities:
+        # Format 1 was first written by a release that ran this contract even with no seed.
+        if entry is None or gate.scenario.repeat:
             return None
         return (
             f"{verdict.scenario} has a baseline but is skipped: {verdict.message}. {_IF_INTENDED}"
@@ -57,10 +57,8 @@ def compare_with_baseline(gate: Gate, verdict: Verdict, entries: Entries) -> str
 
 
 def draws_to_compare(verdict: Verdict, entry: Entry) -> int:
-    """All that are stored, unless those so far have given the very same figures."""
-    moved = any(
-        np.abs(each.values).max() > paired.UNCHANGED_DB for each in _changes(verdict, entry)
-    )
+    """All that are stored, unless those so far have given much the same figures."""
+    moved = any(np.abs(each.values).max() > each.tolerance for each in _changes(verdict, entry))
     return TRIALS if moved else len(verdict.scores_db)
 
 

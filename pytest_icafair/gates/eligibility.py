@@ -26,6 +26,6 @@ def reason_to_skip(separator: Separator, scenario: Scenario) -> str | None:
     spare_channels = n_channels > n_sources or set(scenario.awkward) & set(EXTRA_CHANNEL)
     if spare_channels and "n_sources" not in separator.abilities and fixed != n_sources:
         return "has more channels than sources, and the separator cannot be told n_sources"
-    if lacking := scenario.checks.needs - separator.abilities:
+    if lacking := set(scenario.checks.needs) - separator.abilities:
         return f"needs a separator that {' and '.join(ABILITIES[each] for each in sorted(lacking))}"
     return None

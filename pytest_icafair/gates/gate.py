@@ -1,5 +1,6 @@
 """One verdict on one scenario."""
 
+import re
 from collections import Counter
 from collections.abc import Collection
 from dataclasses import dataclass, field, replace
@@ -8,7 +9,7 @@ from typing import Any
 
 from .. import _recorder
 from .._validation import BadInput, MissingExtra, whole_number
-from ..contracts.trial import Trial, Usage
+from ..contracts.trial import Contract, Missed, NotApplicable, Trial, Usage
 from ..mixtures.mixture import Mixture
 from ..mixtures.recordings import Audio, Recordings, as_recordings
 from ..mixtures.sources import SourceKind
@@ -22,7 +23,7 @@ from ..separators import adapt
 from ..separators.base import Separator
 from ..separators.separation import BadAnswer, Parts
 from .eligibility import reason_to_skip
-from .stopping import FixedCount, Rule, Sequential
+from .stopping import FixedCount, Rule, Sequential, UnlessItMisses
 from .twins import explain_trial
 from .verdict import Verdict
 
@@ -38,6 +39,7 @@ def check(
     sources: Collection[SourceKind] | None = None,
     seed: int = 0,
     audio: Audio = None,
+    like: Any = None,
 ) -> Verdict:
     """Draw trials of one scenario until the sequential test decides.
 
@@ -53,6 +55,8 @@ def check(
         Seeds every draw.
     audio : path or list of paths, optional
         Recordings to use in place of generated audio.
+    like : function or estimator, optional
+        The separator to agree with, for a ``parity-*`` scenario.
 
     Returns
     -------
@@ -70,6 +74,7 @@ def check(
         raise BadInput(f"check takes one scenario, and {scenario!r} is {len(others) + 1}.")
     recordings = None if audio is None else as_recordings(audio)
     gate = Gate(adapt(separator, sources), chosen, whole_number("seed", seed, 0), recordings)
+    gate.like = None if like is None else adapt(like, sources)
     verdict, test = gate.run(), _recorder.current()
     verdict.end_with(test.rerun() if test else f"check(separator, {gate.scenario!r}, seed={seed})")
     return verdict
@@ -87,12 +92,18 @@ class Gate:
 
     # Whether the demand is known to be beyond doing nothing, which then need not be scored.
     is_calibrated: bool = False
+    like: Separator | None = None
 
     def __post_init__(self) -> None:
         self.is_calibrated |= self.scenario in shipped()
         self.scenario = scenario = self.scenario.declaring(self.separator.kinds)
         self._pass_rate = rate = scenario.pass_rate or BY_KIND[scenario.kind].pass_rate
         self.rule: Rule = FixedCount(rate, scenario.trials) if scenario.trials else Sequential(rate)
+        hits = None if scenario.trials else scenario.checks.hits
+        # A contract that holds or not, whatever the draw, needs less than the whole rule.
+        self.usual_rule = UnlessItMisses(self.rule, hits) if hits else self.rule
+        # The draws that did not pass, or the one that failed it at once.
+        self.missed: list[int] = []
         self._recorded = self.audio is not None and uses_audio(scenario)
         self._next_number = 0
 
@@ -100,8 +111,10 @@ class Gate:
     def _demand(self) -> Demand:
         return self.scenario.demand(self.separator.by_bin)
 
-    def trial(self, number: int, mixture: Mixture | None = None) -> Trial:
-        """Run trial ``number``, on its own draw unless another is given."""
+    def trial(
+        self, number: int, mixture: Mixture | None = None, contract: Contract | None = None
+    ) -> Trial:
+        """Run trial ``number``, on its own draw and contract unless others are given."""
         trial = Trial(
             self.separator,
             number,
@@ -110,9 +123,12 @@ class Gate:
             separator_seed(self.scenario, self.seed, number),
             partial(draw, self.scenario, self.seed, -1 - number, self.audio),
             self.usage,
+            self.like,
         )
         try:
-            self.scenario.checks.check(trial)
+            (contract or self.scenario.checks).check(trial)
+        except Missed as miss:
+            trial.miss = str(miss) or None
         except BadAnswer as error:
             trial.fault, trial.scores = str(error), []
         return trial
@@ -123,13 +139,13 @@ class Gate:
         verdict.parameters = dict(scenario.parameters)
         try:
             reason = reason_to_skip(self.separator, scenario)
-            reason = reason or self._decide(verdict, rule or self.rule, levels)
-        except MissingExtra as error:
+            reason = reason or self._decide(verdict, rule or self.usual_rule, levels)
+        except (MissingExtra, NotApplicable) as error:
             reason = str(error)
         if reason:
             verdict.outcome, verdict.message = "skipped", reason
         # A contract is decided by any one draw, so it needs no more.
-        elif isinstance(self.rule, FixedCount) and not scenario.repeat:
+        elif isinstance(self.rule, FixedCount) and not (scenario.repeat or scenario.contract):
             verdict.notes += self.rule.caveats()
         verdict.add_usage(self.usage)
         return verdict
@@ -137,16 +153,22 @@ class Gate:
     def extend(self, verdict: Verdict, count: int) -> None:
         """Draw on after a pass, until there are ``count`` scores. Only a fault can now fail it."""
         while verdict.passed and len(verdict.scores_db) < count:
-            trial = self._next(verdict)
+            try:
+                trial = self._next(verdict)
+            except NotApplicable:  # to this draw, which leaves too few to store
+                break
             verdict.misses += verdict.passed and not (trial.passed or self._is_unsolvable(trial))
         verdict.add_usage(self.usage)
 
     def _next(self, verdict: Verdict, levels: bool = True) -> Trial:
         trial = self.trial(self._next_number)
         self._next_number += 1
+        self.missed += [trial.number] * (not trial.passed)
         if trial.fault is not None:
+            self.missed = [trial.number]
             self._fail(verdict, trial, f"failed at once, on draw {trial.number}.")
         else:
+            verdict.iterations += [] if trial.n_iter is None else [trial.n_iter]
             verdict.add_scores(trial.scores, trial.mixture, levels=levels)
         return trial
 
@@ -175,7 +197,7 @@ class Gate:
             if not trial.passed:
                 verdict.misses += 1
                 first_miss = first_miss or trial
-            if self._recorded or not self.is_calibrated:
+            if (self._recorded or not self.is_calibrated) and trial.demand != Demand():
                 idle_hits.update(self._met_idly(trial.parts, trial.mixture))
             decision = rule.decide(counted, verdict.misses)
         if decision:
@@ -219,7 +241,9 @@ class Gate:
         return not all(gate.trial(trial.number, trial.mixture).passed for gate in gates)
 
     def _fail(self, verdict: Verdict, trial: Trial, summary: str) -> None:
-        explanation = explain_trial(trial, self.scenario, self.seed, self.trial)
+        explanation, cause = explain_trial(trial, self.scenario, self.seed, self.trial)
         warned = "\n".join(f"It warned: {warning}" for warning in sorted(self.usage.warnings))
         verdict.fail(explanation, f"{self.scenario.name} {summary}\n", warned)
         verdict.gate_failed = True
+        # Without its figures, so that other scenarios with this fault give the same words.
+        verdict.cause = re.sub(r"(?<![\w=])-?\d[\d.,e+-]*", "…", cause.partition("\n")[0]) or None

@@ -66,9 +66,10 @@ class FixedCount:
 
 @dataclass(frozen=True)
 class UnlessItMisses:
-    """Pass on a first hit, and otherwise follow ``rule``. It adds no false failure."""
+    """Pass on ``hits`` hits in a row, and otherwise follow ``rule``. It adds no false failure."""
 
     rule: Rule
+    hits: int = 1
 
     def decide(self, trials: int, misses: int) -> bool | None:
-        return not misses or self.rule.decide(trials, misses)
+        return (trials >= self.hits and not misses) or self.rule.decide(trials, misses)

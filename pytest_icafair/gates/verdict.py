@@ -6,7 +6,7 @@ from typing import Any, Literal
 import numpy as np
 
 from ..contracts.trial import Usage
-from ..metrics.arrays import decibels
+from ..metrics.arrays import DB_LIMIT, decibels
 from ..mixtures.mixture import Mixture
 from ..scoring.explanation import Explanation
 from ..scoring.limits import attainable, do_nothing_mer_db
@@ -41,6 +41,10 @@ class Verdict:
         Levels on the first draw.
     seconds_per_fit, warnings
         The separator's mean time, and what it warned of.
+    cause : str or None
+        The words that other failures from the same fault would share.
+    variant, suite : str or None
+        Under ``options=``: the values, as in the test's id, and the separator's name without them.
     judged : bool
         Whether any answer was scored.
     notes : list of str
@@ -75,6 +79,9 @@ class Verdict:
     warnings: list[str] = field(default_factory=list)
     diagnosis: list[str] = field(default_factory=list)
     gain: list[list[float]] | None = None
+    cause: str | None = None
+    variant: str | None = None
+    suite: str | None = None
     judged: bool = False
     notes: list[str] = field(default_factory=list)
     parts_db: dict[str, list[float]] = field(default_factory=dict)
@@ -99,7 +106,8 @@ class Verdict:
         score, *others = scores
         if not self.scores_db:
             self.metric, self.encoder = score.metric, mixture.encoder
-            self.required_db = _rounded(score.required_db.min())
+            if score.required_db.min() > -DB_LIMIT:
+                self.required_db = _rounded(score.required_db.min())
             if score.bound_db is not None:
                 self.bound_db = _rounded(score.bound_db.min())
             if levels and score.metric == "SINR" and (estimate := attainable(mixture)) is not None:

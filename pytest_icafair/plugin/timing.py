@@ -10,7 +10,8 @@ from ..problems.noisy import noisy_mixture
 from ..scoring.demand import Demand, calibrated_demand
 from ..scoring.score import Score
 from ..separators import adapt
-from ..separators.base import Request, isolated
+from ..separators.base import Request
+from ..separators.isolation import isolated
 
 __tracebackhide__ = True
 

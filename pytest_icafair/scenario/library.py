@@ -32,8 +32,9 @@ def library(name: str = "full") -> tuple[Scenario, ...]:
 
 
 @functools.cache
-def shipped() -> frozenset[Scenario]:
-    return frozenset(library())
+def shipped() -> Selection:
+    """Those of every set, and those that are in none."""
+    return dict.fromkeys([*library(), *read_scenarios(_FOLDER / "requested.toml")])
 
 
 def names_a_file(choice: Choice) -> bool:
@@ -83,5 +84,5 @@ def _resolve(choice: object, folders: Sequence[Path], own: Selection) -> Selecti
     if not isinstance(choice, str):
         hint = " To judge one mixture, use assert_sinr or assert_mer." * isinstance(choice, Mixture)
         raise BadInput(f"{choice!r:.80} is not a Scenario, a set, a glob or a TOML file.{hint}")
-    found = library(choice) if choice in SETS else matching(choice, [*library(), *own])
+    found = library(choice) if choice in SETS else matching(choice, [*shipped(), *own])
     return {scenario: own.get(scenario) for scenario in found}

@@ -84,6 +84,8 @@ class Scenario:
         A fixed number of draws, in place of the sequential test.
     repeat : bool
         Check that a seed gives the same answer twice.
+    contract : str, optional
+        A named check to run on each draw, such as "rank" or "reconstruction".
 
     Examples
     --------
@@ -121,6 +123,7 @@ class Scenario:
     pass_rate: float | None = None
     trials: int | None = None
     repeat: bool = False
+    contract: str | None = None
 
     def __post_init__(self) -> None:
         for key in KEYS:
@@ -133,6 +136,8 @@ class Scenario:
         whole_number("n_sources", self.problem.size.n_sources, 2)
         if self.fraction is not None and self.min_mer_db is not None:
             raise BadInput("fraction cannot go with min_mer_db. Keep one.")
+        if self.repeat and self.contract:
+            raise BadInput("repeat cannot go with contract. Keep one.")
         if not self.is_only_by_bin:
             self.demand()
 
@@ -179,7 +184,8 @@ class Scenario:
 
     @property
     def checks(self) -> Contract:
-        return CONTRACTS["repeatable" if self.repeat else BY_KIND[self.kind].contract]
+        usual = "repeatable" if self.repeat else BY_KIND[self.kind].contract
+        return CONTRACTS[self.contract or usual]
 
     def demand(self, by_bin: bool = False) -> Demand:
         if by_bin or self.min_mer_db is not None:
@@ -227,6 +233,8 @@ def _checked(key: str, value: Any) -> Any:
         return check_conditions(value if isinstance(value, tuple) else [value])
     if value is None:
         return None
+    if key == "contract":
+        one_of(key, value, CONTRACTS)
     if key in _RANGES:
         number(key, value, *_RANGES[key])
     if key == "fraction":

@@ -5,6 +5,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
+import numpy as np
+
 from .._validation import BadInput
 from ..metrics.arrays import Array
 from ..mixtures.sources import SourceName, kinds_of, shape_of
@@ -50,7 +52,10 @@ LEAST_SUB_GAUSSIAN_SHAPE = 5.0
 
 @dataclass(frozen=True)
 class Demand:
-    """One of: a fraction of the bound, the formula's interference, or a MER in dB."""
+    """One of: a fraction of the bound, the formula's interference, or a MER in dB.
+
+    With none of them, nothing is asked.
+    """
 
     fraction: float | None = None
     interference: float | None = None
@@ -58,7 +63,7 @@ class Demand:
 
     def required_sinr(self, bound: Array, n_samples: int) -> Array:
         if self.interference is None:
-            return bound * (self.fraction or 0.0)
+            return bound * self.fraction if self.fraction else np.zeros_like(bound)
         return SLACK / (1 / bound + self.interference / n_samples)
 
 

@@ -1,30 +1,33 @@
 """What every kind of separator has: declared abilities, and a run from a request to plain data."""
 
+import copy
 import functools
-import random
 import time
 import traceback
-import warnings
 from abc import ABC, abstractmethod
-from collections.abc import Collection, Iterator
-from contextlib import contextmanager
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import Any
+from typing import Any, Self
 
 import numpy as np
 
-from .._validation import BadInput, MissingExtra, one_of
+from .._validation import BadInput, MissingExtra, one_of, suggest
 from ..metrics.arrays import Array
 from ..mixtures.mixture import copy_of
 from ..mixtures.sources import KINDS
-from .separation import BadAnswer, Parts
+from .isolation import isolated
+from .separation import BadAnswer, Parts, Separation
 
 DEFAULT_KINDS = KINDS[:2]
 # What a separator may be able to do, each as it ends "needs a separator that".
 ABILITIES = {
     "seed": "takes a seed",
     "n_sources": "can be told the number of sources",
+    "rank": "lets the number of sources be left out",
+    "max_iter": "takes max_iter",
+    "w_init": "takes w_init",
+    "fit": "has a fit method",
     "transform": "has a transform method",
 }
 
@@ -34,12 +37,22 @@ class Request:
     """One fit. A separator is told as much of this as it has the ability to hear."""
 
     X: Array
-    n_sources: int
+    # None leaves the number to the separator.
+    n_sources: int | None
     seed: int
     # Starts numpy's and Python's global generators.
     global_seed: int
+    max_iter: int | None = None
+    w_init: Array | None = None
+    # The rest are for estimators. Whether to call fit and transform in place of fit_transform:
+    by_fit: bool = False
+    # Channels to fit the same instance on first.
+    earlier: Array | None = None
     # Channels to transform with the fitted model.
     transform: tuple[Array, ...] = ()
+    # For each signal, invert the outputs without the one most like it. None stands for no signal.
+    reconstruct: tuple[Array | None, ...] = ()
+    watch_parameters: bool = False
 
 
 @dataclass
@@ -50,12 +63,30 @@ class Fit:
     # The answer sorted into arrays, once it has been read.
     parts: Parts = field(default_factory=Parts)
     transformed: list[Array] = field(default_factory=list)
+    reconstructed: list[Array] = field(default_factory=list)
     # Why there is no answer.
     crash: str | None = None
     seconds: float = 0.0
     warnings: set[str] = field(default_factory=set)
-    changed_input: bool = False
     changed_error_state: bool = False
+    # What it was given and wrote to: "input", "w_init", or the names of its parameters.
+    changed: list[str] = field(default_factory=list)
+
+    @property
+    def separation(self) -> Separation:
+        """The answer's named parts, of which a bare array has none."""
+        return self.answer if isinstance(self.answer, Separation) else Separation()
+
+    @property
+    def n_iter(self) -> int | None:
+        """The iterations reported; the most, if there is a count for each component."""
+        counts = np.asarray(self.separation.n_iter)
+        return int(counts.max()) if counts.size and counts.dtype.kind in "iuf" else None
+
+    @property
+    def converged(self) -> bool | None:
+        claim = self.separation.converged
+        return None if claim is None else bool(np.all(claim))
 
 
 class Separator(ABC):
@@ -89,6 +120,25 @@ class Separator(ABC):
     def separate(self, request: Request) -> Any:
         """The part of a run that is timed."""
 
+    @abstractmethod
+    def options(self) -> dict[str, Any]:
+        """The options that can be set by name, with the values that they have now."""
+
+    @abstractmethod
+    def _configured(self, options: Mapping[str, Any]) -> Any:
+        """The target, with these options."""
+
+    def takes(self, option: str) -> bool:
+        return option in self.options()
+
+    def with_options(self, options: Mapping[str, Any]) -> Self:
+        for name in options:
+            if not self.takes(name):
+                raise BadInput(
+                    f"The separator has no option {name!r}. {suggest(name, self.options())}"
+                )
+        return type(self)(self._configured(options), self.kinds) if options else self
+
     def read(self, outcome: Any, request: Request) -> Fit:
         """What ``separate`` gave, with whatever else the request asks of it."""
         return Fit(outcome)
@@ -99,11 +149,11 @@ class Separator(ABC):
 
     def run(self, request: Request) -> Fit:
         """Fit on a copy of X, so that nothing it does reaches another trial or test."""
-        X, seconds = copy_of(request.X), 0.0
-        with isolated(request.global_seed) as caught:
+        X, w_init, seconds = copy_of(request.X), copy.copy(request.w_init), 0.0
+        with isolated(request.global_seed) as warned:
             error_state, start = np.geterr(), time.perf_counter()
             try:
-                outcome = self.separate(replace(request, X=X))
+                outcome = self.separate(replace(request, X=X, w_init=w_init))
                 seconds = time.perf_counter() - start
                 fit = self.read(outcome, request)
             except MissingExtra:
@@ -112,10 +162,17 @@ class Separator(ABC):
                 fit = Fit(crash=_describe(error))
             fit.seconds = seconds or time.perf_counter() - start
             fit.changed_error_state = np.geterr() != error_state
-        fit.warnings = {f"{each.category.__name__}: {each.message}"[:300] for each in caught}
-        same = X.shape == request.X.shape and all(map(np.array_equal, X, request.X))
-        fit.changed_input = not same
+        fit.warnings = {text[:300] for text in warned}
+        fit.changed += ["input"] * is_changed(X, request.X)
+        fit.changed += ["w_init"] * is_changed(w_init, request.w_init)
         return fit
+
+
+def is_changed(given: Array | None, original: Array | None) -> bool:
+    if given is None or original is None:
+        return False
+    # A row at a time, so that the comparison takes little memory.
+    return given.shape != original.shape or not all(map(np.array_equal, given, original))
 
 
 def check_kinds(sources: Collection[str]) -> tuple[str, ...]:
@@ -134,24 +191,3 @@ def _describe(crash: BaseException) -> str:
     theirs = [frame for frame in frames if Path(frame.filename).parent != Path(__file__).parent]
     where = [f"  at {frame.filename}:{frame.lineno} in {frame.name}" for frame in theirs[-5:]]
     return "\n".join([f"The separator raised {type(crash).__name__}: {crash}", *where])
-
-
-@contextmanager
-def isolated(global_seed: int) -> Iterator[list[warnings.WarningMessage]]:
-    """Record warnings, and seed the global generators so that methods that use them repeat.
-
-    Everything is put back afterwards, as is numpy's error state.
-    """
-    numpy_state, python_state, error_state = np.random.get_state(), random.getstate(), np.geterr()  # noqa: NPY002
-    np.random.seed(global_seed)  # noqa: NPY002
-    random.seed(global_seed)
-    # numpy's defaults, so that a change shows even if an earlier test has made the same one.
-    np.seterr(all="warn", under="ignore")
-    try:
-        with warnings.catch_warnings(record=True) as caught:
-            warnings.simplefilter("default")
-            yield caught
-    finally:
-        np.seterr(**error_state)
-        np.random.set_state(numpy_state)  # noqa: NPY002
-        random.setstate(python_state)

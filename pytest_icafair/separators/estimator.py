@@ -3,17 +3,26 @@
 import copy
 import inspect
 import re
-from collections.abc import Collection
-from typing import Any
+from collections.abc import Collection, Mapping
+from typing import Any, cast
 
 import numpy as np
 
+from ..metrics.arrays import Array
 from ..mixtures.mixture import copy_of
-from .base import Fit, Request, Separator
-from .separation import Separation
+from .base import Fit, Request, Separator, is_changed
+from .separation import BadAnswer, Separation, without_output_for
 
 # The parameters that we may set, and the field of a request that each is set from.
 _ROLES = {"random_state": "seed", "n_components": "n_sources"}
+# Where a fitted estimator keeps each part of a Separation.
+_ATTRIBUTES = {
+    "unmixing": "components_",
+    "mixing": "mixing_",
+    "mean": "mean_",
+    "n_iter": "n_iter_",
+    "converged": "converged_",
+}
 
 
 class Estimator(Separator):
@@ -34,32 +43,65 @@ class Estimator(Separator):
                 else:
                     self._note_fixed(_ROLES[name], value)
         self.abilities.update(self._open.values())
-        if hasattr(self._prototype, "transform"):
-            self.abilities.add("transform")
+        self.abilities.update(
+            name for name in ("fit", "transform") if hasattr(self._prototype, name)
+        )
+        counts = [parameters[key] for key, role in self._open.items() if role == "n_sources"]
+        offered = {
+            "rank": bool(counts) and all(count is None for count in counts),
+            "max_iter": "max_iter" in parameters,
+            "w_init": parameters.get("w_init", False) is None,
+        }
+        self.abilities.update(name for name, has in offered.items() if has)
 
     @staticmethod
     def accepts(target: Any) -> bool:
         return hasattr(target, "fit") or hasattr(target, "fit_transform")
 
+    def options(self) -> dict[str, Any]:
+        return parameters_of(self._prototype)
+
+    def _configured(self, options: Mapping[str, Any]) -> Any:
+        return _set(_copy(self._prototype), dict(options))
+
     def separate(self, request: Request) -> Any:
-        estimator = self._fresh(request)
-        if hasattr(estimator, "fit_transform"):
-            return estimator, estimator.fit_transform(request.X.T)
-        # A copy, in case fit changes its input.
-        unseen = request.X.T.copy()
-        estimator.fit(request.X.T)
-        return estimator, estimator.transform(unseen) if "transform" in self.abilities else None
+        estimator, fit = self._fresh(request), Fit()
+        before = _settings_text(estimator) if request.watch_parameters else {}
+        if request.earlier is not None:
+            estimator.fit(request.earlier.T.copy())
+        if hasattr(estimator, "fit_transform") and not request.by_fit:
+            sources = estimator.fit_transform(request.X.T)
+        else:
+            # A copy, in case fit changes its input.
+            unseen = request.X.T.copy()
+            fitted = estimator.fit(request.X.T)
+            if request.by_fit and fitted is not estimator and hasattr(estimator, "get_params"):
+                raise BadAnswer("fit must return the estimator, or fit(X).transform(X) breaks.")
+            sources = estimator.transform(unseen) if "transform" in self.abilities else None
+        if before:
+            after = _settings_text(estimator)
+            fit.changed = [name for name, text in before.items() if after.get(name) != text]
+        return estimator, sources, fit
 
     def read(self, outcome: Any, request: Request) -> Fit:
-        estimator, sources = outcome
-        answer = Separation(
-            unmixing=getattr(estimator, "components_", None),
-            mixing=getattr(estimator, "mixing_", None),
-            sources=None if sources is None else np.asarray(sources).T,
-        )
-        batches = request.transform if "transform" in self.abilities else ()
-        transformed = [np.asarray(estimator.transform(copy_of(X).T)).T for X in batches]
-        return Fit(answer, transformed=transformed)
+        estimator, sources, fit = outcome
+        outputs = None if sources is None else np.asarray(sources).T
+        learnt = {part: getattr(estimator, name, None) for part, name in _ATTRIBUTES.items()}
+        fit.answer = Separation(sources=outputs, **learnt)
+
+        def apply(method: Any, signals: Array) -> Array:
+            given = copy_of(signals)
+            result = np.asarray(method(given.T)).T
+            fit.changed += ["input"] * is_changed(given, signals)
+            return result
+
+        if "transform" in self.abilities:
+            fit.transformed = [apply(estimator.transform, X) for X in request.transform]
+        if outputs is not None and hasattr(estimator, "inverse_transform"):
+            for signal in request.reconstruct:
+                kept = outputs if signal is None else without_output_for(outputs, signal)
+                fit.reconstructed.append(apply(estimator.inverse_transform, kept))
+        return cast(Fit, fit)
 
     def hint(self, problem: str, request: Request) -> str:
         # With X the wrong way round, the sample count turns up where a channel count belongs.
@@ -72,13 +114,20 @@ class Estimator(Separator):
 
     def _fresh(self, request: Request) -> Any:
         settings = {key: getattr(request, role) for key, role in self._open.items()}
-        return _set(_copy(self._prototype), settings)
+        settings |= {"max_iter": request.max_iter, "w_init": request.w_init}
+        return _set(_copy(self._prototype), {k: v for k, v in settings.items() if v is not None})
 
 
 def parameters_of(estimator: Any) -> dict[str, Any]:
     """A pipeline's include those of its steps, as ``step__name``."""
     get_params = getattr(estimator, "get_params", None)
     return dict(get_params() if get_params else getattr(estimator, "__dict__", {}))
+
+
+def _settings_text(estimator: Any) -> dict[str, str]:
+    """As text, so that a change made inside a value shows too."""
+    own = constructor_defaults(type(estimator))
+    return {k: repr(v) for k, v in parameters_of(estimator).items() if k in own or "__" in k}
 
 
 def _copy(estimator: Any) -> Any:

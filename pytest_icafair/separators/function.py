@@ -2,7 +2,7 @@
 
 import functools
 import inspect
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Mapping
 from inspect import Parameter
 from typing import Any
 
@@ -11,7 +11,12 @@ import numpy as np
 from .base import Request, Separator
 
 # For each field of a request, the names that it goes by. A function is given the first it has.
-_NAMES = {"seed": ("seed", "rng", "random_state"), "n_sources": ("n_sources", "n_components")}
+_NAMES = {
+    "seed": ("seed", "rng", "random_state"),
+    "n_sources": ("n_sources", "n_components"),
+    "max_iter": ("max_iter",),
+    "w_init": ("w_init",),
+}
 
 
 class Function(Separator):
@@ -26,12 +31,30 @@ class Function(Separator):
                 self._roles[name] = role
             elif name:
                 self._note_fixed(role, bound[name])
-        self._note_fixed("w_init", bound.get("w_init"))
+        if "max_iter" in bound:  # the contracts on it set their own
+            self._parameters["max_iter"] = Parameter("max_iter", Parameter.KEYWORD_ONLY)
+            self._roles["max_iter"] = "max_iter"
         self.abilities.update(self._roles.values())
+        counts = [name for name, role in self._roles.items() if role == "n_sources"]
+        if counts and self._parameters[counts[0]].default is None:
+            self.abilities.add("rank")
 
     @staticmethod
     def accepts(target: Any) -> bool:
         return callable(target) and not isinstance(target, type)
+
+    def options(self) -> dict[str, Any]:
+        named = {name: each.default for name, each in self._parameters.items()}
+        return named | dict(
+            self.target.keywords if isinstance(self.target, functools.partial) else {}
+        )
+
+    def takes(self, option: str) -> bool:
+        kinds = {each.kind for each in _signature(self.target).parameters.values()}
+        return super().takes(option) or Parameter.VAR_KEYWORD in kinds
+
+    def _configured(self, options: Mapping[str, Any]) -> Any:
+        return functools.partial(self.target, **options)
 
     def separate(self, request: Request) -> Any:
         positional, keywords = [], {}
@@ -48,10 +71,14 @@ class Function(Separator):
 
 def open_parameters(function: Callable[..., Any]) -> dict[str, Parameter]:
     """Those that it names after X, and that the user has not bound."""
-    try:
-        _, *parameters = inspect.signature(function).parameters.values()
-    except ValueError:  # compiled functions may have no signature
-        return {}
+    parameters = list(_signature(function).parameters.values())[1:]
     bound = function.keywords if isinstance(function, functools.partial) else {}
     unnamed = (Parameter.VAR_POSITIONAL, Parameter.VAR_KEYWORD)
     return {p.name: p for p in parameters if p.kind not in unnamed and p.name not in bound}
+
+
+def _signature(function: Callable[..., Any]) -> inspect.Signature:
+    try:
+        return inspect.signature(function)
+    except ValueError:  # compiled functions may have none
+        return inspect.Signature()

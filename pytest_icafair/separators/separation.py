@@ -8,6 +8,7 @@ from numpy.typing import ArrayLike
 
 from .._validation import BadInput
 from ..metrics.arrays import Array
+from ..metrics.moments import centred, correlation
 
 _WHAT_TO_RETURN = (
     "Return one thing: the unmixing matrix, the separated signals, or "
@@ -27,6 +28,12 @@ class Separation:
         Its columns are in the order of the outputs.
     sources : array of shape (outputs, samples), optional
         The separated signals.
+    mean : array of shape (channels,), optional
+        What was taken from the channels, so that ``mixing @ sources + mean`` gives them back.
+    n_iter : int, optional
+        The iterations that were run.
+    converged : bool, optional
+        Whether the stopping test was met before the limit on iterations.
 
     Notes
     -----
@@ -36,6 +43,9 @@ class Separation:
     unmixing: ArrayLike | None = None
     mixing: ArrayLike | None = None
     sources: ArrayLike | None = None
+    mean: ArrayLike | None = None
+    n_iter: int | None = None
+    converged: bool | None = None
 
 
 class BadAnswer(BadInput):
@@ -63,6 +73,14 @@ class Parts(NamedTuple):
         if self.mixing is not None:
             return int(self.mixing.shape[-1])
         return next(int(part.shape[-2]) for part in self if part is not None)
+
+
+def without_output_for(outputs: Array, signal: Array) -> Array:
+    """A copy of ``outputs`` with zeros for the one that is most like ``signal``."""
+    rows = centred(np.asarray(outputs, dtype=np.float64))
+    kept = np.array(outputs)
+    kept[np.abs(correlation(rows, centred(signal[None]))).argmax()] = 0
+    return kept
 
 
 def read_answer(answer: Any, n_channels: int, n_samples: int) -> Parts:

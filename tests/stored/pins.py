@@ -6,7 +6,7 @@ import numpy as np
 
 from pytest_icafair.mixtures.sources import KINDS
 from pytest_icafair.scenario.drawing import draw, separator_seed
-from pytest_icafair.scenario.library import library
+from pytest_icafair.scenario.library import shipped
 from tests.conftest import ROOT
 
 FILE = ROOT / "tests" / "data" / "draws.json"
@@ -17,7 +17,7 @@ DRAWS = ((0, 0), (0, 1), (7, -1))
 def variants():
     """Every scenario of the library, as each kind of separator is given it."""
     found = {}
-    for scenario in library("full"):
+    for scenario in shipped():
         for kind in KINDS:
             variant = scenario.declaring([kind])
             found[scenario.name if variant == scenario else f"{scenario.name} on {kind}"] = variant

@@ -1,0 +1,88 @@
+"""A port gives the answers of the separator that it is meant to be like."""
+
+from contextlib import suppress
+from dataclasses import replace
+from typing import NamedTuple
+
+from .. import reference
+from .._validation import BadInput, MissingExtra
+from ..metrics.arrays import Array, decibels
+from ..metrics.scores import signal_sinr
+from ..scoring.demand import Demand
+from ..separators import adapt
+from ..separators.base import Separator
+from ..separators.separation import BadAnswer
+from .consistency import outputs_of
+from .trial import Missed, NotApplicable, Trial, Usage
+
+# Two codes of one estimator agree better than this, and another contrast function does not.
+CLOSE_DB = 45.0
+# One pair of starts shows only roughly how well a method agrees with itself.
+_AGREEMENT_MARGIN_DB = 8.0
+# What the mean score may lose: for a method that has one answer, and for one that has many.
+_LOSS_DB, _LOSS_FROM_A_START_DB = 0.5, 1.5
+
+
+class _Run(NamedTuple):
+    outputs: Array
+    score_db: float
+
+    def agreement_db(self, other: "_Run") -> float:
+        """The worst output's SINR, with the other's outputs for the truth."""
+        return float(decibels(signal_sinr(self.outputs, other.outputs).min()))
+
+
+def agrees_with_the_other(trial: Trial) -> None:
+    """At most two fits a side: each gets a second start if the first ones differ."""
+    if trial.like is None:
+        raise NotApplicable("needs like=")
+    # The other separator sets the demand here, so that a weak method can be like another.
+    trial.demand = Demand()
+    ours, theirs = [_run(trial, 0)], [_run_other(trial, trial.like, 0)]
+    if not _difference(ours, theirs):
+        return
+    theirs.append(_run_other(trial, trial.like, 1))
+    if _difference(ours, theirs):
+        ours.append(_run(replace(trial), 1))
+    if difference := _difference(ours, theirs):
+        raise Missed(difference + _which_reference_matches(trial, ours[0]))
+
+
+def _difference(ours: list[_Run], theirs: list[_Run]) -> str | None:
+    with_itself_db = theirs[0].agreement_db(theirs[1]) if theirs[1:] else float("inf")
+    required_db = min(CLOSE_DB, with_itself_db - _AGREEMENT_MARGIN_DB)
+    agreement_db = max(one.agreement_db(other) for one in ours for other in theirs)
+    if agreement_db < required_db:
+        return (
+            f"Its outputs agree with those of like= to {agreement_db:.1f} dB, where "
+            f"{required_db:.1f} dB is required. From another seed, like= agrees with itself to "
+            f"{with_itself_db:.0f} dB."
+        )
+    loss_db = min(run.score_db for run in theirs) - max(run.score_db for run in ours)
+    if loss_db > (_LOSS_DB if with_itself_db > CLOSE_DB else _LOSS_FROM_A_START_DB):
+        return f"Its mean score is {loss_db:.1f} dB below that of like= on the same draw."
+    return None
+
+
+def _run(trial: Trial, start: int) -> _Run:
+    seed = (trial.seed + start) % 2**31
+    parts = trial.judge(trial.fit(seed=seed, global_seed=seed)).parts
+    # Spare outputs hold noise, on which two methods need not agree.
+    outputs = outputs_of(parts, trial.mixture.observed)[trial.scores[0].outputs]
+    return _Run(outputs, float(trial.scores[0].achieved_db.mean()))
+
+
+def _run_other(trial: Trial, separator: Separator, start: int) -> _Run:
+    try:
+        return _run(replace(trial, separator=separator, usage=Usage()), start)
+    except BadAnswer as error:
+        raise BadInput(f"The separator given as like= cannot be compared with. {error}") from None
+
+
+def _which_reference_matches(trial: Trial, ours: _Run) -> str:
+    for name in reference.__all__:
+        with suppress(BadInput, MissingExtra):
+            other = _run_other(trial, adapt(getattr(reference, name)), 0)
+            if (agreement_db := ours.agreement_db(other)) >= CLOSE_DB:
+                return f" It does agree with reference.{name}, to {agreement_db:.0f} dB."
+    return ""

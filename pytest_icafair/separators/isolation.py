@@ -1,0 +1,37 @@
+"""Keep what a separator does to global state from reaching anything else."""
+
+import logging.handlers
+import random
+import warnings
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+import numpy as np
+
+
+@contextmanager
+def isolated(global_seed: int) -> Iterator[list[str]]:
+    """Seed the global generators so that methods that use them repeat, and record warnings.
+
+    Everything is put back afterwards, as is numpy's error state. The list is filled then.
+    """
+    numpy_state, python_state, error_state = np.random.get_state(), random.getstate(), np.geterr()  # noqa: NPY002
+    np.random.seed(global_seed)  # noqa: NPY002
+    random.seed(global_seed)
+    # numpy's defaults, so that a change shows even if an earlier test has made the same one.
+    np.seterr(all="warn", under="ignore")
+    warned: list[str] = []
+    logged = logging.handlers.BufferingHandler(1000)
+    logged.setLevel(logging.WARNING)
+    logging.root.addHandler(logged)
+    try:
+        with warnings.catch_warnings(record=True) as caught:
+            warnings.simplefilter("default")
+            yield warned
+        warned += (f"{each.category.__name__}: {each.message}" for each in caught)
+        warned += (f"{each.name} logged: {each.getMessage()}" for each in logged.buffer)
+    finally:
+        logging.root.removeHandler(logged)
+        np.seterr(**error_state)
+        np.random.set_state(numpy_state)  # noqa: NPY002
+        random.setstate(python_state)
