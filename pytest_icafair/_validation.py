@@ -28,8 +28,9 @@ def import_extra(module: str, extra: str, purpose: str) -> ModuleType:
 
 def suggest(word: object, valid: Collection[str]) -> str:
     """Say which valid word is nearest, or list them all if none is near."""
+    choices = ", ".join(list(valid)[:20]) + ", …" * (len(valid) > 20)
     nearest = difflib.get_close_matches(str(word).lower(), list(valid), n=1)
-    return f"Did you mean {nearest[0]!r}?" if nearest else f"Choose from: {', '.join(valid)}."
+    return f"Did you mean {nearest[0]!r}?" if nearest else f"Choose from: {choices}."
 
 
 def one_of(name: str, value: object, valid: Collection[str]) -> str:

@@ -25,7 +25,8 @@ class NotApplicable(Exception):
 class Usage:
     """The calls made of a separator for one verdict."""
 
-    seconds: list[float] = field(default_factory=list)
+    # None for a call that was not timed.
+    seconds: list[float | None] = field(default_factory=list)
     warnings: set[str] = field(default_factory=set)
     # Whether any answer was scored.
     judged: bool = False
@@ -59,7 +60,7 @@ class Trial:
         """Run the separator on this draw, or another. ``asked`` are fields of the request."""
         mixture = mixture or self.mixture
         request = Request(mixture.observed, len(mixture.sources), self.seed, self.seed)
-        self.usage.seconds.append(0.0)  # so that a fit that never ends is counted
+        self.usage.seconds.append(None)  # so that a fit that never ends is counted
         fit = self.separator.run(replace(request, **asked))
         self.usage.seconds[-1] = fit.seconds
         # A contract that cuts a fit short asks for the warning that it gets.

@@ -35,12 +35,12 @@ class Change(NamedTuple):
 
 
 def compare_with_baseline(gate: Gate, verdict: Verdict, entries: Entries) -> str | None:
-    """Note the change in a verdict that did not fail, and return why it must fail, if it must."""
+    """Note the change in a verdict, and return why it must now fail, if it must."""
     stored = entries_of(verdict.separator or "", entries)
     entry = stored.get(verdict.scenario)
     if not verdict.passed:
         # Format 1 was first written by a release that ran this contract even with no seed.
-        if entry is None or gate.scenario.repeat:
+        if entry is None or verdict.outcome == "failed" or gate.scenario.repeat:
             return None
         return (
             f"{verdict.scenario} has a baseline but is skipped: {verdict.message}. {_IF_INTENDED}"

@@ -101,7 +101,7 @@ class Gate:
         self.rule: Rule = FixedCount(rate, scenario.trials) if scenario.trials else Sequential(rate)
         hits = None if scenario.trials else scenario.checks.hits
         # A contract that holds or not, whatever the draw, needs less than the whole rule.
-        self.usual_rule = UnlessItMisses(self.rule, hits) if hits else self.rule
+        self.usual_rule: Rule = UnlessItMisses(self.rule, hits) if hits else self.rule
         # The draws that did not pass, or the one that failed it at once.
         self.missed: list[int] = []
         self._recorded = self.audio is not None and uses_audio(scenario)

@@ -40,7 +40,7 @@ class Verdict:
     required_db, bound_db, attainable_db, do_nothing_db : float or None
         Levels on the first draw.
     seconds_per_fit, warnings
-        The separator's mean time, and what it warned of.
+        The separator's mean time, without its very first call, and what it warned of.
     cause : str or None
         The words that other failures from the same fault would share.
     variant, suite : str or None
@@ -123,14 +123,18 @@ class Verdict:
     def add_usage(self, usage: Usage) -> None:
         self.trials, self.warnings = len(usage.seconds), sorted(usage.warnings)
         self.judged = usage.judged
-        if usage.seconds:
-            self.seconds_per_fit = round(sum(usage.seconds) / len(usage.seconds), 6)
+        if timed := [each for each in usage.seconds if each is not None]:
+            self.seconds_per_fit = round(sum(timed) / len(timed), 6)
 
     def fail(self, explanation: Explanation, before: str = "", after: str = "") -> None:
-        text, self.diagnosis, self.gain = explanation
-        findings = "\n".join(f"Diagnosis: {finding}" for finding in self.diagnosis)
-        self.outcome = "failed"
-        self.message = "\n\n".join(filter(None, [before + text, after, findings]))
+        self.outcome, self.gain = "failed", explanation.gain
+        self.message = "\n\n".join(filter(None, [before + explanation.text, after]))
+        for finding in explanation.diagnosis:
+            self.add_finding(finding)
+
+    def add_finding(self, finding: str) -> None:
+        self.message += ("\n" if self.diagnosis else "\n\n") + f"Diagnosis: {finding}"
+        self.diagnosis.append(finding)
 
     def end_with(self, rerun: str) -> None:
         """Close a failure's message with how to see it again."""

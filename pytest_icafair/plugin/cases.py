@@ -15,8 +15,10 @@ from .._validation import BadInput, MissingExtra
 from ..contracts.trial import Usage
 from ..gates.verdict import Verdict
 from ..separators.base import Separator
-from ..separators.naming import separator_name
+from ..separators.naming import separator_name, variant_name
+from ..separators.variants import NO_OPTIONS, Variant
 from .collection import expect_collection
+from .known_failures import KnownFailure, KnownFailures, case_id
 from .options import OPTIONS, Options
 from .rerun import node_id, relative, rerun_command
 
@@ -25,21 +27,34 @@ __tracebackhide__ = True
 
 @dataclass(frozen=True, repr=False)
 class Case:
+    suite: "Suite"
+    # The separator's name, without the variant and with it.
+    suite_name: str
     separator: str
-    name: str
+    scenario: str
+    variant: Variant
     # Given the test that it runs as.
     judge: Callable[["Running"], Verdict]
     # The file that its scenario came from, if that was not the library.
     file: Path | None = None
 
+    @property
+    def name(self) -> str:
+        return case_id(self.scenario, self.variant)
+
     def __repr__(self) -> str:
-        return f"{self.separator} on {self.name}"
+        return f"{self.separator} on {self.scenario}"
+
+    def signed(self, verdict: Verdict) -> Verdict:
+        verdict.separator, verdict.suite = self.separator, self.suite_name
+        verdict.variant = self.variant.label or None
+        return verdict
 
     def unfinished(self) -> Verdict:
         """What reports say if something ends the test, such as a timeout."""
         message = "It did not finish: see pytest's output."
-        return Verdict(
-            self.name, "failed", message, separator=self.separator, kind="error", record="scenario"
+        return self.signed(
+            Verdict(self.scenario, "failed", message, kind="error", record="scenario")
         )
 
 
@@ -56,18 +71,25 @@ class Running:
     def options(self) -> Options:
         return self.item.config.stash[OPTIONS]
 
+    @property
+    def known(self) -> KnownFailure | None:
+        if self.item.config.getoption("runxfail"):
+            return None
+        return self.case.suite.known.find(self.case.scenario, self.case.variant)
+
     def rerun(self, saved_as: str | None = None) -> str:
         """The command for this case, or for its suite on a scenario that is saved in a file."""
         options, case = self.options, self.case
         if self.target is None:
-            test = node_id(self.item)
-            words = [test.removesuffix(f"[{case.name}]") if saved_as else test]
+            words = [node_id(self.item)]
             scenarios = [saved_as] if saved_as else options.scenarios
         else:
             words = [self.target]
             words += [f"--icafair-sources={','.join(options.sources)}"] if options.sources else []
+            if options.like and case.scenario.startswith("parity"):
+                words.append(f"--icafair-like={options.like}")
             file = f"{relative(case.file, options.folder)}::" if case.file else ""
-            scenarios = [saved_as or file + glob.escape(case.name)]
+            scenarios = [saved_as or file + glob.escape(case.scenario)]
         words += [f"--icafair-scenarios={each}" for each in scenarios]
         return rerun_command(options, words, baseline=not (options.update or saved_as))
 
@@ -84,7 +106,7 @@ class Running:
         except pytest.xfail.Exception as error:
             verdict.outcome, verdict.message = "xfailed", str(error)
         finally:
-            verdict.separator = self.case.separator
+            self.case.signed(verdict)
             if verdict.kind == "error":
                 verdict.add_usage(self.usage)
             if test := _recorder.current():
@@ -94,12 +116,39 @@ class Running:
         if verdict.outcome == "xfailed":
             pytest.xfail(verdict.message.partition("\n")[0])
         if verdict.outcome == "failed":
-            pytest.fail(verdict.message, pytrace=False)
+            pytest.fail(self._said_once(verdict), pytrace=False)
+
+    def _said_once(self, verdict: Verdict) -> str:
+        """The message, cut short if an earlier failure has the same cause. Reports keep all."""
+        causes = self.case.suite.causes
+        first = causes.setdefault(verdict.cause, self.case.name) if verdict.cause else None
+        if first in (None, self.case.name):
+            return verdict.message
+        return f"As {first}: {verdict.cause}\nRerun: {self.rerun()}"
 
 
 @dataclass
 class Suite(ABC):
     separator: Separator
+    variants: Sequence[Variant] = (NO_OPTIONS,)
+    known: KnownFailures = field(default_factory=KnownFailures)
+
+    def __post_init__(self) -> None:
+        # Each variant's separator, made once. Making it checks the options' names.
+        self.configured = {each: self.separator.with_options(each.values) for each in self.variants}
+        # For each cause of failure, the first test that had it.
+        self.causes: dict[str, str] = {}
+
+    def case(
+        self,
+        name: str,
+        scenario: str,
+        variant: Variant,
+        judge: Callable[[Running], Verdict],
+        file: Path | None = None,
+    ) -> Case:
+        own_name = variant_name(self.separator, self.configured[variant], name, variant)
+        return Case(self, name, own_name, scenario, variant, judge, file)
 
     @abstractmethod
     def cases(self, name: str, options: Options, folders: Sequence[Path]) -> list[Case]:

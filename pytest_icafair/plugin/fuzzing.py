@@ -1,20 +1,26 @@
 """The one-line fuzz test."""
 
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
+
+from hypothesis.strategies import SearchStrategy
 
 from .. import strategies
 from .._validation import whole_number
 from ..gates.verdict import Verdict
 from ..mixtures.sources import SourceKind
 from ..scenario.library import names_a_file
+from ..scenario.model import Scenario
 from ..separators import adapt
 from ..separators.base import Separator
+from ..separators.variants import Grid, variants_of
 from ..strategies._search import search
 from ..strategies._space import NEEDS_N_SOURCES
 from .cases import Case, Running, Suite
 from .conformance import Conformance
+from .known_failures import KnownFailures
 from .options import Options
 
 __tracebackhide__ = True
@@ -28,6 +34,7 @@ def fuzz(
     sources: Collection[SourceKind] | None = None,
     without: Collection[str] = (),
     examples: int | None = None,
+    options: Grid | Sequence[Grid] | None = None,
     **bounds: Any,
 ) -> Callable[..., None]:
     """Make a test in which Hypothesis searches for a problem that the separator fails.
@@ -40,6 +47,8 @@ def fuzz(
         Awkward conditions, or "more-channels", that the method is known not to handle.
     examples : int, optional
         How many problems to try. The default is the Hypothesis profile's.
+    options : dict of lists, or a list of those, optional
+        As for ``conformance``. Each variant gets a search of its own.
     **bounds
         Limits on the search, as for ``strategies.scenarios``.
 
@@ -49,31 +58,47 @@ def fuzz(
         Assign it to a name that pytest collects, at the top of a test file or in a test class.
     """
     count = None if examples is None else whole_number("examples", examples)
-    return Fuzz(adapt(separator, sources), without, count, **bounds).as_test("fuzz")
+    left_out = [without] if isinstance(without, str) else without
+    suite = Fuzz(
+        adapt(separator, sources), variants_of(options), KnownFailures(), left_out, count, bounds
+    )
+    return suite.as_test("fuzz")
 
 
+@dataclass
 class Fuzz(Suite):
-    def __init__(
-        self, separator: Separator, without: Collection[str], examples: int | None, **bounds: Any
-    ) -> None:
-        left_out = [without] if isinstance(without, str) else list(without)
+    without: Collection[str] = ()
+    examples: int | None = None
+    bounds: Mapping[str, Any] = field(default_factory=dict)
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        self._strategies = {key: self._strategy(each) for key, each in self.configured.items()}
+
+    def _strategy(self, separator: Separator) -> SearchStrategy[Scenario]:
+        without, bounds = [*self.without], dict(self.bounds)
         if separator.own_n_sources is not None:
             bounds.setdefault("n_sources", separator.own_n_sources)
         elif "n_sources" not in separator.abilities:
-            left_out += NEEDS_N_SOURCES
-        self.strategy = strategies.scenarios(sources=separator.kinds, without=left_out, **bounds)
-        self.separator, self.examples = separator, examples
+            without += NEEDS_N_SOURCES
+        return strategies.scenarios(sources=separator.kinds, without=without, **bounds)
 
     def cases(self, name: str, options: Options, folders: Sequence[Path]) -> list[Case]:
         if any(map(names_a_file, options.scenarios)):
             # A saved failure is being rerun.
-            return Conformance(self.separator, notes=[_REPLAY]).cases(name, options, folders)
-        return [Case(name, "fuzz", self._judge)]
+            replay = Conformance(self.separator, self.variants, whole=True, notes=[_REPLAY])
+            return replay.cases(name, options, folders)
+        return [self.case(name, "fuzz", variant, self._judge) for variant in self.variants]
 
     def _judge(self, test: Running) -> Verdict:
-        options = test.options
+        options, variant = test.options, test.case.variant
         verdict, minimal = search(
-            *(self.separator, self.strategy, options.seed, options.recordings),
+            *(
+                self.configured[variant],
+                self._strategies[variant],
+                options.seed,
+                options.recordings,
+            ),
             examples=options.fuzz or self.examples,
             database_key=test.item.nodeid,
             seeded=options.config.getoption("hypothesis_seed", None) is not None,
@@ -83,6 +108,7 @@ class Fuzz(Suite):
                 "--icafair-scenarios does not narrow a search. Use fuzz(without=)."
             )
         if minimal is not None:
+            verdict.cause = None  # each search has its own scenario to show
             verdict.end_with(
                 f"{test.rerun('failure.toml')}\n"
                 f"with this, the smallest failing scenario, saved as failure.toml:\n\n"

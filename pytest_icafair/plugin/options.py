@@ -21,12 +21,16 @@ def add_options(parser: pytest.Parser) -> None:
     add(
         "-scenarios", "SET", "quick, standard, full, a glob, FILE.toml or FILE.toml::GLOB", "append"
     )
+    add("-like", "MODULE:NAME", "a separator whose answers those must give")
     add("-seed", "SEED", "the seed of every draw (default: 0)")
     add("-audio", "DIR", "recordings to use instead of generated audio")
     add("-report", "FILE", "write a .json, .md or .html report; may be repeated", "append")
     add("-baseline", "FILE", "fail the scenarios that score worse than in FILE")
     add("-fuzz", "EXAMPLES", "fuzz with this many examples, in place of the suite")
     group.addoption("--icafair-update", action="store_true", help="store scores in the baseline")
+    group.addoption(
+        "--icafair-fast", action="store_true", help="one fit a scenario, unless it misses"
+    )
     for key in ("scenarios", "seed", "audio", "report", "baseline"):
         kind: Any = "linelist" if key == "report" else "string"
         parser.addini(f"icafair_{key}", f"default for --icafair-{key}", type=kind)
@@ -47,6 +51,8 @@ class Options:
         self.default_scenarios: str = config.getini("icafair_scenarios") or "standard"
         self.seed = _whole("seed", option.icafair_seed or self._ini_seed() or "0", least=0)
         self.fuzz = option.icafair_fuzz and _whole("fuzz", option.icafair_fuzz, least=1)
+        self.like: str | None = option.icafair_like
+        self.fast: bool = option.icafair_fast
         self.update: bool = option.icafair_update
         self.reports = self._paths("report")
         self.audio = next(iter(self._paths("audio")), None)
@@ -55,8 +61,11 @@ class Options:
         self.stored: dict[str, dict[str, Any]] = {}
         if self.update and not self.baseline:
             raise pytest.UsageError("--icafair-update needs --icafair-baseline=FILE to write to.")
-        if self.sources and not self.targets:
-            raise pytest.UsageError("--icafair-sources needs --icafair. In a test, use sources=.")
+        for key in ("sources", "like"):
+            if getattr(self, key) and not self.targets:
+                raise pytest.UsageError(f"--icafair-{key} needs --icafair. In a test, use {key}=.")
+        if self.like and self.fuzz:
+            raise pytest.UsageError("--icafair-like cannot go with --icafair-fuzz. Run each alone.")
 
     @cached_property
     def recordings(self) -> "Recordings | None":

@@ -19,6 +19,7 @@ def rerun_command(options: Options, selector: Iterable[str], *, baseline: bool =
     words += ["-c", given.inifilename] if given.inifilename else []
     words += [word for setting in given.override_ini or () for word in ("-o", setting)]
     words += [f"--import-mode={given.importmode}"] if given.importmode != "prepend" else []
+    words += ["--icafair-fast"] if options.fast else []
     for key in ("audio", "baseline") if baseline else ("audio",):
         if value := options.config.getoption(f"icafair_{key}"):
             words.append(f"--icafair-{key}={value}")

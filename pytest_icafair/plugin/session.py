@@ -143,7 +143,10 @@ class Session:
         from ..reports.terminal import summary_lines
 
         suites = of_suites(self._results)
-        lines = [*(summary_lines(suites) if suites else []), *self._notes]
+        lines = [
+            *(summary_lines(suites, verbose=self._config.option.verbose > 0) if suites else []),
+            *self._notes,
+        ]
         if lines or self._errors:
             terminalreporter.section("icafair")
         for line in lines:

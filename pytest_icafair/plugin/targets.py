@@ -23,14 +23,15 @@ def target_cases(options: Options) -> list[tuple[str, Case]]:
     # Bare `pytest` leaves the current folder off the path, and that is where a user's module is.
     if (here := str(options.folder)) not in sys.path:
         sys.path.insert(0, here)
+    like = adapt(_load(options.like, "--icafair-like"), options.sources) if options.like else None
     by_separator = {}
     for target in options.targets:
         separator = adapt(_load(target), options.sources)
-        suite: Suite = Conformance(separator)
+        suite: Suite = Conformance(separator, like=like)
         if options.fuzz:
             from .fuzzing import Fuzz  # Hypothesis is slow to import
 
-            suite = Fuzz(separator, (), None)
+            suite = Fuzz(separator)
         name = separator_name(separator, target)
         if name in by_separator:  # they differ in something that their parameters do not show
             name = f"{name} as {target}"
@@ -70,17 +71,17 @@ class _CaseItem(pytest.Item):
         return self.config.rootpath / "icafair", 0, self.name
 
 
-def _load(target: str) -> Any:
+def _load(target: str, option: str = "--icafair") -> Any:
     module, _, name = target.partition(":")
     if not (module and name) or module.endswith(".py"):
         raise BadInput(
-            f"--icafair={target} must be MODULE:NAME, as in sklearn.decomposition:FastICA or "
+            f"{option}={target} must be MODULE:NAME, as in sklearn.decomposition:FastICA or "
             "my_module:separate."
         )
     try:
         return pkgutil.resolve_name(target)
     except (Exception, SystemExit) as error:
         raise BadInput(
-            f"--icafair={target} cannot be imported: {type(error).__name__}: {error}. Check the "
+            f"{option}={target} cannot be imported: {type(error).__name__}: {error}. Check the "
             "spelling, and that the module is installed or in the current folder."
         ) from None

@@ -25,6 +25,19 @@ def by_separator(results: Iterable[Result]) -> dict[str, list[Result]]:
     return groups
 
 
+def by_suite(results: Iterable[Result]) -> dict[str, list[Result]]:
+    """As ``by_separator``, but with a separator's variants together."""
+    groups: dict[str, list[Result]] = {}
+    for result in results:
+        groups.setdefault(result["suite"] or result["separator"], []).append(result)
+    return groups
+
+
+def case_name(result: Result) -> str:
+    """As in its test's id."""
+    return "-".join(filter(None, [result["scenario"], result["variant"]]))
+
+
 def of_suites(results: Iterable[Result]) -> list[Result]:
     return [result for result in results if result["record"] != "assertion"]
 

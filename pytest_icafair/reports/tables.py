@@ -6,7 +6,7 @@ from typing import TypeAlias
 
 from scipy.special import stdtrit
 
-from .results import Result, by_separator, median_db, of_scenarios
+from .results import Result, by_separator, case_name, median_db, of_scenarios
 
 Table: TypeAlias = list[list[str]]
 
@@ -24,7 +24,7 @@ def verdict_table(results: Sequence[Result]) -> Table:
     heading += ["attainable", "do-nothing", "vs baseline", "ms/fit"]
     rows = [
         [
-            result["scenario"],
+            case_name(result),
             result["outcome"] + (", improved" if result["improved"] else ""),
             result["metric"] or "",
             str(result["trials"]),

@@ -66,7 +66,8 @@ class Fit:
     reconstructed: list[Array] = field(default_factory=list)
     # Why there is no answer.
     crash: str | None = None
-    seconds: float = 0.0
+    # None for a separator's first call, which may be spent compiling.
+    seconds: float | None = None
     warnings: set[str] = field(default_factory=set)
     changed_error_state: bool = False
     # What it was given and wrote to: "input", "w_init", or the names of its parameters.
@@ -93,7 +94,7 @@ class Separator(ABC):
     """A user's separator, with what it can be told and what it declares."""
 
     def __init__(self, target: Any, sources: Collection[str] | None) -> None:
-        self.target = target
+        self.target, self._called = target, False
         self.abilities: set[str] = set()
         # Sizes that the user has fixed: a number of components, and that of an initial guess.
         self.own_n_sources: int | None = None
@@ -160,7 +161,9 @@ class Separator(ABC):
                 raise
             except (Exception, SystemExit) as error:
                 fit = Fit(crash=_describe(error))
-            fit.seconds = seconds or time.perf_counter() - start
+            if self._called:
+                fit.seconds = seconds or time.perf_counter() - start
+            self._called = True
             fit.changed_error_state = np.geterr() != error_state
         fit.warnings = {text[:300] for text in warned}
         fit.changed += ["input"] * is_changed(X, request.X)

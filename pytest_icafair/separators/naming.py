@@ -6,6 +6,7 @@ from typing import Any
 
 from .base import Separator
 from .estimator import constructor_defaults, parameters_of
+from .variants import Variant, is_literal
 
 
 def separator_name(separator: Separator, bound_to: str) -> str:
@@ -17,6 +18,22 @@ def separator_name(separator: Separator, bound_to: str) -> str:
     # The first kind declared decides what the robustness scenarios draw.
     same_draws = separator.kinds[0] == separator.usual_kinds[0]
     return name if same_draws else f"{name} on {separator.kinds[0]}"
+
+
+def variant_name(separator: Separator, configured: Separator, name: str, variant: Variant) -> str:
+    """``name`` is the separator's own, which a variant that changes nothing keeps."""
+    if not variant.choice:
+        return name
+    # As the estimator would be named had it been given with these values.
+    if _estimator_call(configured.target):
+        return separator_name(configured, name)
+    now = separator.options()
+    changed = [
+        option
+        for option, value in variant.values.items()
+        if not (option in now and is_literal(value) and repr(value) == repr(now[option]))
+    ]
+    return f"{name}({variant.describe(*changed)})" if changed else name
 
 
 def _import_path(target: Any) -> str | None:
@@ -37,16 +54,7 @@ def _estimator_call(target: Any) -> str | None:
         return None
     defaults = constructor_defaults(type(target))
     parameters = sorted(parameters_of(target).items())
-    if not all(_is_literal(value) for _, value in parameters):
+    if not all(is_literal(value) for _, value in parameters):
         return None
     changed = [f"{key}={value!r}" for key, value in parameters if value != defaults.get(key)]
     return f"{path}({', '.join(changed)})" if changed else path
-
-
-def _is_literal(value: Any) -> bool:
-    """Whether ``repr`` says all of the value, and the same in every run."""
-    if isinstance(value, dict):
-        return _is_literal(list(value.items()))
-    if isinstance(value, list | tuple):
-        return all(map(_is_literal, value))
-    return value is None or type(value) in (bool, int, float, str)
