@@ -12,7 +12,7 @@ _SILENT = 1e-5
 
 
 def gives_the_count_asked_for(trial: Trial) -> None:
-    fit, asked = trial.judge(trial.fit()), len(trial.mixture.sources)
+    fit, asked = trial.judge(trial.fit()), trial.mixture.n_asked
     if fit.parts.n_outputs != asked:
         raise BadAnswer(f"Asked for {asked} components, it gave {fit.parts.n_outputs}.")
 

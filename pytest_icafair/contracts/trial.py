@@ -59,7 +59,7 @@ class Trial:
     def fit(self, mixture: Mixture | None = None, **asked: Any) -> Fit:
         """Run the separator on this draw, or another. ``asked`` are fields of the request."""
         mixture = mixture or self.mixture
-        request = Request(mixture.observed, len(mixture.sources), self.seed, self.seed)
+        request = Request(mixture.observed, mixture.n_asked, self.seed, self.seed)
         self.usage.seconds.append(None)  # so that a fit that never ends is counted
         fit = self.separator.run(replace(request, **asked))
         self.usage.seconds[-1] = fit.seconds

@@ -6,7 +6,7 @@ from typing import Any
 
 from .. import _recorder
 from .._validation import BadInput, fraction_of_bound, number
-from ..mixtures.mixture import Mixture
+from ..mixtures.mixture import Mixture, Targets
 from ..scoring.demand import Demand
 from ..scoring.doing_nothing import ADVICE, idle_scores
 from ..scoring.explanation import explain
@@ -24,7 +24,9 @@ class Shortfall(AssertionError):
     __module__ = "pytest_icafair"
 
 
-def assert_sinr(estimate: Any, mixture: Mixture, *, fraction: float) -> None:
+def assert_sinr(
+    estimate: Any, mixture: Mixture, *, fraction: float, targets: Targets = None
+) -> None:
     """Require every source to reach a fraction of its SINR bound, on one draw.
 
     Parameters
@@ -35,6 +37,8 @@ def assert_sinr(estimate: Any, mixture: Mixture, *, fraction: float) -> None:
         What was separated. It needs noise, or there is no bound.
     fraction : float
         A linear ratio: 0.5 is 3 dB short of the bound.
+    targets : list of int or str, optional
+        The sources to judge, by index or label. The rest are interference, in the bound too.
 
     Raises
     ------
@@ -47,10 +51,11 @@ def assert_sinr(estimate: Any, mixture: Mixture, *, fraction: float) -> None:
     >>> mixture = noisy_mixture(sigma=0.1, rng=0)
     >>> assert_sinr(reference.efica(mixture.X), mixture, fraction=0.5)
     """
-    assert_meets(estimate, mixture, sinr_demand(mixture, fraction))
+    judged = require_mixture(mixture).of(targets)
+    assert_meets(estimate, judged, sinr_demand(judged, fraction))
 
 
-def assert_mer(estimate: Any, mixture: Mixture, *, min_db: float) -> None:
+def assert_mer(estimate: Any, mixture: Mixture, *, min_db: float, targets: Targets = None) -> None:
     """Require every column of the mixing matrix to be estimated well, on one draw.
 
     Parameters
@@ -61,6 +66,8 @@ def assert_mer(estimate: Any, mixture: Mixture, *, min_db: float) -> None:
         What was separated.
     min_db : float
         The least MER: an estimated column's part along the true one, over its orthogonal part.
+    targets : list of int or str, optional
+        The sources to judge, by index or label.
 
     Raises
     ------
@@ -73,7 +80,7 @@ def assert_mer(estimate: Any, mixture: Mixture, *, min_db: float) -> None:
     >>> mixture = mp3_mixture(kbps=64, rng=0)
     >>> assert_mer(reference.efica(mixture.X), mixture, min_db=22)
     """
-    assert_meets(estimate, mixture, mer_demand(min_db))
+    assert_meets(estimate, require_mixture(mixture).of(targets), mer_demand(min_db))
 
 
 def sinr_demand(mixture: Mixture, fraction: float) -> Demand:

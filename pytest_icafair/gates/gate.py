@@ -14,7 +14,7 @@ from ..mixtures.mixture import Mixture
 from ..mixtures.recordings import Audio, Recordings, as_recordings
 from ..mixtures.sources import SourceKind
 from ..reference import efica, jade, pham_cardoso
-from ..scenario.drawing import draw, separator_seed, uses_audio
+from ..scenario.drawing import draw, separator_seed
 from ..scenario.library import Choice, select, shipped
 from ..scenario.model import BY_KIND, Scenario
 from ..scoring.demand import Demand
@@ -93,18 +93,22 @@ class Gate:
     # Whether the demand is known to be beyond doing nothing, which then need not be scored.
     is_calibrated: bool = False
     like: Separator | None = None
+    # Whether a report will show each draw's figures.
+    detailed: bool = False
 
     def __post_init__(self) -> None:
         self.is_calibrated |= self.scenario in shipped()
         self.scenario = scenario = self.scenario.declaring(self.separator.kinds)
-        self._pass_rate = rate = scenario.pass_rate or BY_KIND[scenario.kind].pass_rate
-        self.rule: Rule = FixedCount(rate, scenario.trials) if scenario.trials else Sequential(rate)
-        hits = None if scenario.trials else scenario.checks.hits
+        usual = BY_KIND[scenario.kind]
+        self._pass_rate = rate = scenario.pass_rate or usual.pass_rate
+        trials = scenario.trials or usual.trials
+        self.rule: Rule = FixedCount(rate, trials) if trials else Sequential(rate)
+        hits = None if trials else scenario.checks.hits
         # A contract that holds or not, whatever the draw, needs less than the whole rule.
         self.usual_rule: Rule = UnlessItMisses(self.rule, hits) if hits else self.rule
         # The draws that did not pass, or the one that failed it at once.
         self.missed: list[int] = []
-        self._recorded = self.audio is not None and uses_audio(scenario)
+        self._recorded = self.audio is not None and scenario.problem.uses_audio
         self._next_number = 0
 
     @cached_property
@@ -137,6 +141,7 @@ class Gate:
         scenario = self.scenario
         verdict = Verdict(scenario.name, kind=scenario.kind, record="scenario", seed=self.seed)
         verdict.parameters = dict(scenario.parameters)
+        verdict.study, verdict.swept = scenario.sweep or (scenario.name, {})
         try:
             reason = reason_to_skip(self.separator, scenario)
             reason = reason or self._decide(verdict, rule or self.usual_rule, levels)
@@ -170,6 +175,8 @@ class Gate:
         else:
             verdict.iterations += [] if trial.n_iter is None else [trial.n_iter]
             verdict.add_scores(trial.scores, trial.mixture, levels=levels)
+            if self.detailed:
+                verdict.add_details(trial)
         return trial
 
     def _decide(self, verdict: Verdict, rule: Rule, levels: bool) -> str | None:
@@ -197,7 +204,7 @@ class Gate:
             if not trial.passed:
                 verdict.misses += 1
                 first_miss = first_miss or trial
-            if (self._recorded or not self.is_calibrated) and trial.demand != Demand():
+            if (self._recorded or not self.is_calibrated) and trial.demand.asks_anything:
                 idle_hits.update(self._met_idly(trial.parts, trial.mixture))
             decision = rule.decide(counted, verdict.misses)
         if decision:

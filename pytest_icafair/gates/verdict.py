@@ -5,7 +5,7 @@ from typing import Any, Literal
 
 import numpy as np
 
-from ..contracts.trial import Usage
+from ..contracts.trial import Trial, Usage
 from ..metrics.arrays import DB_LIMIT, decibels
 from ..mixtures.mixture import Mixture
 from ..scoring.explanation import Explanation
@@ -41,6 +41,13 @@ class Verdict:
         Levels on the first draw.
     seconds_per_fit, warnings
         The separator's mean time, without its very first call, and what it warned of.
+    study, swept
+        The name of the scenario's entry in its file, and the values that it has of a sweep there.
+    draws : list of dict
+        Further figures for each draw, if a report was asked for.
+    by_frequency : dict or None
+        In a room, the worst source's score and its reference level by band: "hertz", "score_db"
+        and "reference_db". They are of the draw described, or else of the first.
     cause : str or None
         The words that other failures from the same fault would share.
     variant, suite : str or None
@@ -79,6 +86,10 @@ class Verdict:
     warnings: list[str] = field(default_factory=list)
     diagnosis: list[str] = field(default_factory=list)
     gain: list[list[float]] | None = None
+    study: str | None = None
+    swept: dict[str, Any] = field(default_factory=dict)
+    draws: list[dict[str, Any]] = field(default_factory=list)
+    by_frequency: dict[str, list[float]] | None = None
     cause: str | None = None
     variant: str | None = None
     suite: str | None = None
@@ -118,7 +129,16 @@ class Verdict:
         for other in others:
             name = other.part.split()[0]
             self.parts_db.setdefault(name, []).append(_rounded(other.achieved_db.min()))
-        self.fingerprints.append(_fingerprint(mixture))
+        fingerprint = _fingerprint(mixture)
+        # A function of the user's may change its noise by too little for the samples to show.
+        if "draw" in self.parameters and score.bound_db is not None:
+            fingerprint += _rounded(score.bound_db.min()) / 10
+        self.fingerprints.append(fingerprint)
+
+    def add_details(self, trial: Trial) -> None:
+        score = trial.scores[0]
+        figures = {"sources_db": score.achieved_db.round(3).tolist(), "iterations": trial.n_iter}
+        self.draws.append(figures | {"draw": trial.number, "seconds": trial.usage.seconds[-1]})
 
     def add_usage(self, usage: Usage) -> None:
         self.trials, self.warnings = len(usage.seconds), sorted(usage.warnings)

@@ -72,12 +72,18 @@ def haar(n_rows: int, n_columns: int, rng: np.random.Generator) -> Array:
     return np.asarray(basis * np.sign(np.diag(triangle)))
 
 
-def check_counts(n_sources: object, n_channels: object) -> tuple[int, int]:
-    """(channels, sources), with as many channels as sources unless more are asked for."""
+def check_counts(n_sources: object, n_channels: object, *, wide: bool = False) -> tuple[int, int]:
+    """(channels, sources): as many of each by default. ``wide`` allows fewer channels."""
     sources = whole_number("n_sources", n_sources, 1, MAX_CHANNELS)
     if n_channels is None:
         return sources, sources
-    return whole_number("n_channels", n_channels, sources, MAX_CHANNELS), sources
+    channels = whole_number("n_channels", n_channels, 1, MAX_CHANNELS)
+    if channels < sources and not wide:
+        raise BadInput(
+            f"n_channels must be at least {sources}, one for each source, not {channels}. A "
+            "mixture may have fewer if targets= says which sources are judged."
+        )
+    return channels, sources
 
 
 def own_matrix(mixing: str | ArrayLike) -> Array | None:
@@ -86,11 +92,8 @@ def own_matrix(mixing: str | ArrayLike) -> Array | None:
         one_of("mixing", mixing, get_args(Construction))
         return None
     matrix = as_array("mixing", mixing, "channels, sources")
-    if np.iscomplexobj(matrix) or len(matrix) < matrix.shape[1]:
-        raise BadInput(
-            "mixing must be real, of shape (channels, sources), with at least as many channels "
-            f"as sources, not {matrix.shape}."
-        )
+    if np.iscomplexobj(matrix):
+        raise BadInput("mixing must be real.")
     return matrix.copy()
 
 
@@ -111,6 +114,8 @@ def draw_mixing(
         )
         np.fill_diagonal(matrix, 1)
         return matrix
+    if n_channels < n_sources:  # no matrix is fair here, so some channels of a square one are kept
+        return draw_mixing(mixing, n_sources, n_sources, condition, alpha, rng)[:n_channels]
     if mixing == "recipe":
         limit = _RECIPE_CONDITION if condition is None else number("condition", condition, 1)
         return np.asarray(haar(n_channels, n_sources, rng) @ _recipe(n_sources, limit, rng))

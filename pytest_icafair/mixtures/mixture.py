@@ -1,18 +1,21 @@
 """A drawn problem, with the truth that scoring needs."""
 
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
 
-from .._validation import BadInput, number
+from .._validation import BadInput, number, one_of, whole_number
 from ..metrics.arrays import Array, as_array, as_covariance
 from ..metrics.moments import centred, correlation
 from .sources import SourceName
 
 # Whatever numpy.random.default_rng takes.
 Rng: TypeAlias = Any
+# The sources to be judged, by index or by label. None is all of them.
+Targets: TypeAlias = Sequence[int | str] | int | str | None
 
 
 class Awkward(NamedTuple):
@@ -48,6 +51,10 @@ class Mixture:
         The bit rate, for coded audio.
     encoder : str, optional
         The encoder's name and version, for coded audio.
+    labels : tuple of str
+        What failures and ``targets=`` call each source, such as "blink".
+    n_outputs : int, optional
+        How many outputs a separator is asked for. The default is one for each source.
     awkward : optional
         Set by a scenario's awkward conditions.
     scorer : str
@@ -64,6 +71,8 @@ class Mixture:
     sample_rate: int | None = None
     kbps: float | None = None
     encoder: str | None = None
+    labels: tuple[str, ...] = ()
+    n_outputs: int | None = None
     awkward: Awkward | None = None
     scorer: str = "instantaneous"
 
@@ -76,6 +85,10 @@ class Mixture:
                 "A Mixture needs X (channels, samples), sources (sources, samples) and mixing "
                 f"(channels, sources), not {observed.shape}, {sources.shape} and {mixing.shape}."
             )
+        if self.labels and len(self.labels) != len(sources):
+            raise BadInput(f"labels must name each of the {len(sources)} sources.")
+        if self.n_outputs is not None:
+            whole_number("n_outputs", self.n_outputs, 1, len(mixing))
         noise = None if self.noise is None else check_noise(self.noise, len(mixing))
         if any(map(np.iscomplexobj, (observed, sources, mixing))):
             raise BadInput("A Mixture must be real.")
@@ -97,6 +110,46 @@ class Mixture:
     def X(self) -> Array:
         """The channels, (channels, samples). Each read is a new copy that may be written to."""
         return copy_of(self.observed)
+
+    @property
+    def n_asked(self) -> int:
+        return self.n_outputs or min(self.mixing.shape)
+
+    def label(self, source: int) -> str:
+        return self.labels[source] if self.labels else f"source {source}"
+
+    def of(self, targets: Targets, n_outputs: int | None = None) -> "Mixture":
+        """The same channels with only these sources to be judged. The rest count as noise."""
+        if targets is None:
+            return replace(self, n_outputs=n_outputs) if n_outputs else self
+        kept = self._indices(targets)
+        rest = np.delete(self.mixing, kept, axis=1)
+        noise = self.noise
+        if noise is not None and rest.size:
+            noise = self.noise_covariance + rest @ rest.T
+        awkward = self.awkward and self.awkward._replace(underlying=self.underlying.of(kept))
+        return replace(
+            self,
+            sources=self.sources[kept],
+            mixing=self.mixing[:, kept],
+            noise=noise,
+            source_names=(),
+            labels=tuple(map(self.label, kept)),
+            n_outputs=n_outputs or self.n_asked,
+            awkward=awkward,
+        )
+
+    def _indices(self, targets: Sequence[int | str] | int | str) -> list[int]:
+        named = [targets] if isinstance(targets, int | str) else list(targets)
+        kept = [
+            self.labels.index(one_of("targets", each, self.labels))
+            if isinstance(each, str) and self.labels
+            else whole_number("Each of targets", each, 0, len(self.sources) - 1)
+            for each in named
+        ]
+        if not kept or len(set(kept)) < len(kept):
+            raise BadInput(f"targets must name at least one source, and each once, not {named}.")
+        return kept
 
     @property
     def underlying(self) -> "Mixture":

@@ -28,7 +28,9 @@ _SHAPES: dict[str, Shape] = {
     "gaussian": 2.0,
     "bpsk": "bpsk",
 }
-NAMES = (*_SHAPES, "mixed", "non-stationary", "coloured", *AUDIO)
+# Independent samples that are no generalised Gaussian. Both have heavy tails.
+_OTHER_LAWS = ("skewed", "student")
+NAMES = (*_SHAPES, *_OTHER_LAWS, "mixed", "non-stationary", "coloured", *AUDIO)
 
 
 def source_names(choice: object, n_sources: int) -> tuple[SourceName, ...]:
@@ -56,6 +58,8 @@ def shape_of(name: SourceName) -> Shape | None:
 def kinds_of(name: SourceName) -> tuple[str, ...]:
     """The kinds of method that can separate this source, any one being enough."""
     shape = shape_of(name)
+    if name in _OTHER_LAWS:
+        return ("super-gaussian",)
     if shape is None:
         return ("super-gaussian", "non-stationary") if name in AUDIO else (str(name),)
     if shape == 2:
@@ -83,7 +87,10 @@ def draw_sources(
     signals = np.empty((len(names), n_samples))
     # Methods that use time structure need the sources to differ in it, so each gets its own band.
     bands = (rng.permutation(len(names)) + 0.5) / len(names)
-    structured: dict[SourceName, Callable[[float], Array]] = {
+    others: dict[SourceName, Callable[[float], Array]] = {
+        "skewed": lambda _: rng.standard_exponential(n_samples),
+        # Three degrees of freedom: the variance is finite, and the kurtosis is not.
+        "student": lambda _: rng.standard_t(3, n_samples),
         "non-stationary": lambda _: _non_stationary(n_samples, rng),
         "coloured": lambda band: _coloured(n_samples, band, rng),
     }
@@ -91,8 +98,8 @@ def draw_sources(
         shape = shape_of(name)
         if shape is not None:
             _fill_iid(row, shape, rng)
-        elif name in structured:
-            row[:] = structured[name](band)
+        elif name in others:
+            row[:] = others[name](band)
         else:
             row[:] = AUDIO[str(name)](n_samples, sample_rate, rng)
     return standardise(signals)

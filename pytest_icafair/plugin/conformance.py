@@ -121,7 +121,7 @@ class Conformance(Suite):
         first = self.configured[self.variants[0]]
         runnable = (s for s in chosen if not reason_to_skip(first, s.declaring(first.kinds)))
         # The one on whose first draw the options' values are told apart.
-        probed = next(runnable, None)
+        probed = next(runnable, None) if self.variants[1:] else None
         return [
             self.case(name, each.name, variant, partial(self._judge, each, each is probed), file)
             for each, file in chosen.items()
@@ -144,11 +144,11 @@ class Conformance(Suite):
         rule = gate.usual_rule
         if known or self.whole:  # one draw could not show that an xfail entry is stale
             rule = gate.rule
-        elif (fast or variant is not self.variants[0]) and scenario.contract != "parity":
+        elif (fast or variant is not self.variants[0]) and not scenario.needs_every_draw:
             rule = UnlessItMisses(gate.rule)
         verdict = gate.run(rule)
         verdict.separator = test.case.separator
-        verdict.notes += [*self.notes, *[_FAST] * fast]
+        verdict.notes += [*self.notes, *[_FAST] * (fast and not scenario.needs_every_draw)]
         if known:
             known.apply(verdict)
         elif options.update:
@@ -170,6 +170,7 @@ class Conformance(Suite):
     ) -> Gate:
         separator = self.configured.get(variant) or self.separator.with_options(variant.values)
         gate = Gate(separator, scenario, options.seed, options.recordings, usage or Usage())
+        gate.detailed = bool(options.reports)
         if self.like:
             shared = {k: v for k, v in variant.values.items() if k in self.like.options()}
             gate.like = self.like.with_options(shared)

@@ -33,7 +33,7 @@ def time_and_judge(
     n = whole_number("rounds", rounds)
 
     def request() -> Request:
-        return Request(problem.X, len(problem.sources), seed % 2**32, seed % 2**32)
+        return Request(problem.X, problem.n_asked, seed % 2**32, seed % 2**32)
 
     # Under --benchmark-disable and xdist this makes one untimed call, so the gate below still runs.
     with isolated(seed % 2**32):

@@ -33,7 +33,7 @@ class Problem(ABC):
     def size(self) -> Size: ...
 
     @abstractmethod
-    def draw(self, rng: np.random.Generator) -> Mixture:
+    def generate(self, rng: np.random.Generator) -> Mixture:
         """One mixture, whose ``scorer`` says how answers to it are scored."""
 
     @abstractmethod
@@ -50,8 +50,18 @@ class Problem(ABC):
 
     @property
     def source_names(self) -> tuple[SourceName, ...]:
-        """What each source is drawn as; empty if that is not known."""
+        """What each source is drawn as, if that limits which separators can be held to it."""
         return ()
+
+    @property
+    def uses_audio(self) -> bool:
+        """Whether the user's recordings, if there are any, stand in for its sources."""
+        return False
+
+    @property
+    def needs_count(self) -> bool:
+        """Whether a separator must be told how many outputs to give."""
+        return self.size.n_channels > self.size.n_sources
 
     @classmethod
     def known_keys(cls) -> set[str]:
@@ -63,4 +73,4 @@ class Problem(ABC):
         if rng is None:
             rng = int(np.random.default_rng().integers(2**32))
         seed = int(rng) if isinstance(rng, int | np.integer) else None
-        return dataclasses.replace(cls(**keys).draw(np.random.default_rng(rng)), seed=seed)
+        return dataclasses.replace(cls(**keys).generate(np.random.default_rng(rng)), seed=seed)

@@ -44,7 +44,7 @@ class Coded(Instantaneous):
     def _applies(self) -> dict[str, bool]:
         return super()._applies() | {"mode": self.coded == "mixture"}
 
-    def draw(self, rng: np.random.Generator) -> Mixture:
+    def generate(self, rng: np.random.Generator) -> Mixture:
         n_sources, kbps, alone = self.size.n_sources, self.kbps, self.coded == "sources"
         encoder = None if kbps is None else encoder_name(self.codec, self._mode)
         A = self.draw_mixing(rng)

@@ -11,6 +11,7 @@ from numpy.typing import ArrayLike
 from .._validation import BadInput, whole_number
 from ..metrics.arrays import Array
 from ..mixtures.matrices import Construction, check_counts, draw_mixing, own_matrix
+from ..mixtures.mixture import Targets
 from ..mixtures.recordings import Audio, as_recordings
 from ..mixtures.sources import (
     AUDIO,
@@ -37,6 +38,7 @@ class Instantaneous(Problem):
     n_samples: int | None = None
     condition: float | None = None
     alpha: float | None = None
+    targets: Targets = None
 
     def __post_init__(self) -> None:
         super().__post_init__()
@@ -68,7 +70,8 @@ class Instantaneous(Problem):
             n_sources = _agreed("n_sources", n_sources, "mixing", matrix.shape[1])
             n_channels = _agreed("n_channels", n_channels, "mixing", len(matrix))
         n_sources = self.usual[0] if n_sources is None else n_sources
-        n_channels, n_sources = check_counts(n_sources, n_channels)
+        wide = matrix is not None or self.targets is not None
+        n_channels, n_sources = check_counts(n_sources, n_channels, wide=wide)
         if matrix is None and self.mixing == "symmetric" and n_channels != n_sources:
             raise BadInput("mixing='symmetric' is square. For more channels use mixing='fair'.")
         n_samples = self.usual[1] if n_samples is None else n_samples
@@ -78,6 +81,10 @@ class Instantaneous(Problem):
     def source_names(self) -> tuple[SourceName, ...]:
         generated = self._signals is None and self.audio is None
         return source_names(self.sources, self.size.n_sources) if generated else ()
+
+    @property
+    def uses_audio(self) -> bool:
+        return all(name in AUDIO for name in self.source_names)
 
     @cached_property
     def _signals(self) -> Array | None:

@@ -9,7 +9,7 @@ from numpy.typing import ArrayLike
 from .._validation import BadInput, one_of
 from ..metrics.bounds import sinr_bound
 from ..mixtures.matrices import Construction, own_matrix, source_levels
-from ..mixtures.mixture import Mixture, Rng
+from ..mixtures.mixture import Mixture, Rng, Targets
 from ..mixtures.noise import NoiseName, add_noise, draw_noise_law, noise_level, own_covariance
 from ..mixtures.recordings import Audio
 from ..mixtures.sources import AUDIO, SAMPLE_RATE, SourceChoice
@@ -41,7 +41,7 @@ class Noisy(Instantaneous):
         if self.sigma is not None or self.snr_db is not None:
             raise BadInput("A covariance sets the noise's level. Leave out sigma and snr_db.")
 
-    def draw(self, rng: np.random.Generator) -> Mixture:
+    def generate(self, rng: np.random.Generator) -> Mixture:
         sigma = noise_level(self.sigma, self.snr_db)
         A = self.draw_mixing(rng) * source_levels(self.size.n_sources, self._level_db)
         law = draw_noise_law(self.noise, sigma, A, rng)
@@ -64,6 +64,8 @@ class Noisy(Instantaneous):
             return Demand(fraction=fraction)
         # The weakest source's bound, or a little less, before any matrix is drawn.
         n_sources, n_channels, n_samples = self.size
+        if n_channels < n_sources:
+            raise BadInput("With more sources than channels, give a fraction or min_mer_db.")
         matrix = own_matrix(self.mixing)
         matrix = np.eye(n_channels, n_sources) if matrix is None else matrix
         bound = sinr_bound(matrix * source_levels(n_sources, self._level_db), noise)
@@ -90,6 +92,7 @@ def noisy_mixture(
     condition: float | None = None,
     alpha: float | None = None,
     level_db: float | None = None,
+    targets: Targets = None,
     rng: Rng = None,
 ) -> Mixture:
     """Mix unit-variance sources and add Gaussian noise.
@@ -119,6 +122,8 @@ def noisy_mixture(
         The off-diagonal entries of the symmetric matrix: 0.5 by default.
     level_db : float, optional
         How far the last source is below the first: 6 for two sources, and otherwise 0.
+    targets : list of int, optional
+        Keep only these sources, and count the rest as noise. There may then be fewer channels.
     rng : int or numpy.random.Generator, optional
         Whatever ``numpy.random.default_rng`` takes.
 
@@ -132,4 +137,4 @@ def noisy_mixture(
     >>> noisy_mixture(3, 2000, sigma=0.2, n_channels=5, rng=0)
     <Mixture of 3 super-gaussian sources in 5 channels, 2,000 samples, σ = 0.2>
     """
-    return Noisy.mixture(**locals())
+    return Noisy.mixture(**locals()).of(targets)

@@ -11,7 +11,6 @@ import numpy as np
 from ..mixtures.conditions import make_awkward
 from ..mixtures.mixture import Mixture
 from ..mixtures.recordings import Recordings
-from ..mixtures.sources import AUDIO
 from .model import Scenario
 
 # Some draws cost several fits, so separators in one run share these: 128 MB at the very most.
@@ -22,18 +21,13 @@ _SHARED_VALUES = 2**17
 def draw(scenario: Scenario, seed: int, trial: int, audio: Recordings | None = None) -> Mixture:
     _, n_channels, n_samples = scenario.problem.size
     shared = scenario.problem.is_slow_to_draw and n_channels * n_samples <= _SHARED_VALUES
-    recordings = audio if uses_audio(scenario) else None
+    recordings = audio if scenario.problem.uses_audio else None
     return (_draw_shared if shared else _draw)(scenario, seed, trial, recordings)
 
 
 def separator_seed(scenario: Scenario, seed: int, trial: int) -> int:
     """Below 2³¹, which even a C int can take."""
     return int(_stream(scenario, seed, trial, purpose=1).integers(2**31))
-
-
-def uses_audio(scenario: Scenario) -> bool:
-    """Whether the user's recordings, if there are any, stand in for the scenario's sources."""
-    return all(name in AUDIO for name in scenario.problem.source_names)
 
 
 def _stream(scenario: Scenario, seed: int, trial: int, purpose: int) -> np.random.Generator:
@@ -45,7 +39,8 @@ def _stream(scenario: Scenario, seed: int, trial: int, purpose: int) -> np.rando
 def _draw(scenario: Scenario, seed: int, trial: int, audio: Recordings | None) -> Mixture:
     rng = _stream(scenario, seed, trial, purpose=0)
     recorded: dict[str, Any] = {"audio": audio}
-    mixture = (replace(scenario.problem, **recorded) if audio else scenario.problem).draw(rng)
+    mixture = (replace(scenario.problem, **recorded) if audio else scenario.problem).generate(rng)
+    mixture = mixture.of(scenario.targets, scenario.n_outputs)
     return make_awkward(mixture, scenario.awkward, rng) if scenario.awkward else mixture
 
 

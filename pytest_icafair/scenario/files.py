@@ -10,7 +10,7 @@ from typing import Any
 
 from .._text import read_text
 from .._validation import BadInput, suggest, whole_number
-from .model import KEYS, Scenario
+from .model import KEYS, Scenario, Sweep
 
 FORMAT = 1
 MAX_BYTES = 2**20
@@ -82,7 +82,7 @@ def _swept(table: dict[str, Any], room: int) -> Iterator[dict[str, Any]]:
         chosen = dict(zip(sweep, values, strict=True))
         labels = [label(key, value) for key, value in chosen.items()]
         name = "-".join([str(fixed["name"]), *labels]) if labels else fixed["name"]
-        yield fixed | chosen | {"name": name}
+        yield fixed | chosen | {"name": name, "sweep": Sweep(fixed["name"], chosen)}
 
 
 def label(key: str, value: Any) -> str:

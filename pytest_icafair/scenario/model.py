@@ -14,6 +14,7 @@ import numpy as np
 from .._validation import BadInput, fraction_of_bound, number, one_of, whole_number
 from ..contracts import CONTRACTS
 from ..contracts.trial import Contract
+from ..metrics.arrays import DB_LIMIT
 from ..mixtures.codecs import Codec, Mode
 from ..mixtures.conditions import check_conditions
 from ..mixtures.matrices import MAX_CONDITION, Construction
@@ -22,6 +23,7 @@ from ..mixtures.sources import KINDS, SourceName
 from ..problems.base import Problem
 from ..problems.coded import Coded, Stage
 from ..problems.noisy import Noisy
+from ..problems.own import Draw, Own
 from ..scoring.demand import Demand
 
 Matrix = Sequence[Sequence[float]]
@@ -30,9 +32,19 @@ Matrix = Sequence[Sequence[float]]
 class Defaults(NamedTuple):
     pass_rate: float
     contract: str
+    trials: int | None = None
 
 
-BY_KIND = {"accuracy": Defaults(0.9, "separates"), "robustness": Defaults(0.97, "fits-cleanly")}
+class Sweep(NamedTuple):
+    name: str
+    values: dict[str, Any]
+
+
+BY_KIND = {
+    "accuracy": Defaults(0.9, "separates"),
+    "robustness": Defaults(0.97, "fits-cleanly"),
+    "measurement": Defaults(1, "separates", trials=30),
+}
 MAX_TRIALS = 10_000
 # Stands for the first kind of source that the separator declares.
 DECLARED = "declared"
@@ -46,7 +58,8 @@ _RANGES = {
     "pass_rate": (0.9, 1),
 }
 _ONE_LINE = r"(?!\s*$)[^\x00-\x1f\x7f-\x9f\u2028\u2029]+"
-_MAY_BE_LISTS = ("sources", "mixing", "noise", "awkward")
+_VERDICT_KEYS = ("fraction", "min_mer_db", "min_bin_mer_db", "pass_rate", "repeat", "contract")
+_MAY_BE_LISTS = ("sources", "mixing", "noise", "awkward", "targets")
 
 
 def _selects(problem: type[Problem]) -> Any:
@@ -62,15 +75,21 @@ class Scenario:
     ----------
     name : str
         Its test's id. It does not affect the draws.
-    kind : {"accuracy", "robustness"}
+    kind : {"accuracy", "robustness", "measurement"}
         90% of draws should pass; or 97% should, and the separator must leave its input alone and
-        give parts that agree.
+        give parts that agree; or 30 draws are scored against no threshold, and only a crash fails.
     sources, n_sources, n_channels, n_samples, mixing, condition, alpha, level_db : optional
         As for ``noisy_mixture``. ``sources="declared"`` is the separator's first kind.
     sigma, snr_db, noise : optional
         As for ``noisy_mixture``.
     kbps, mode, coded, codec, sample_rate : optional
         As for ``mp3_mixture``. ``kbps`` makes it a coded problem.
+    draw : function or "module:name", optional
+        A problem of your own: it takes a ``numpy.random.Generator`` and returns a ``Mixture``.
+    targets : list of int or str, optional
+        The sources to judge, by index or label. The rest are interference, in the bound too.
+    n_outputs : int, optional
+        How many outputs to ask for. The default is one for each source, up to one a channel.
     awkward : str or list of str
         Forms in which real data come, such as "int16", "offset" or "flat-first".
     fraction : float, optional
@@ -86,6 +105,8 @@ class Scenario:
         Check that a seed gives the same answer twice.
     contract : str, optional
         A named check to run on each draw, such as "rank" or "reconstruction".
+    sweep : optional
+        Set when a file is read: the entry and the swept values that this scenario came from.
 
     Examples
     --------
@@ -97,7 +118,7 @@ class Scenario:
     """
 
     name: str = "scenario"
-    kind: Literal["accuracy", "robustness"] = "accuracy"
+    kind: Literal["accuracy", "robustness", "measurement"] = "accuracy"
 
     sources: SourceName | Sequence[SourceName] | None = None
     n_sources: int | None = None
@@ -115,6 +136,9 @@ class Scenario:
     coded: Stage | None = None
     codec: Codec | None = None
     sample_rate: int | None = None
+    draw: Draw | str | None = _selects(Own)
+    targets: Sequence[int | str] | None = None
+    n_outputs: int | None = None
     awkward: Sequence[str] = ()
 
     fraction: float | None = None
@@ -125,6 +149,9 @@ class Scenario:
     repeat: bool = False
     contract: str | None = None
 
+    # No key: a file's reader sets it, so that reports can follow the sweep.
+    sweep: Sweep | None = field(default=None, compare=False)
+
     def __post_init__(self) -> None:
         for key in KEYS:
             object.__setattr__(self, key, _checked(key, _frozen(getattr(self, key))))
@@ -133,7 +160,11 @@ class Scenario:
             return
         if isinstance(self.sources, tuple) and any(map(np.ndim, self.sources)):
             raise BadInput("sources must be names or shapes. A scenario cannot hold signals.")
-        whole_number("n_sources", self.problem.size.n_sources, 2)
+        if self.problem.source_names:
+            whole_number("n_sources", self.problem.size.n_sources, 2)
+        for key in _VERDICT_KEYS if self.kind == "measurement" else ():
+            if getattr(self, key):
+                raise BadInput(f"{key} cannot go with a measurement, which has no verdict.")
         if self.fraction is not None and self.min_mer_db is not None:
             raise BadInput("fraction cannot go with min_mer_db. Keep one.")
         if self.repeat and self.contract:
@@ -150,26 +181,30 @@ class Scenario:
         given = {
             each.name: getattr(self, each.name)
             for each in dataclasses.fields(self)
-            if getattr(self, each.name) != each.default and (keys is None or each.name in keys)
+            if getattr(self, each.name) != each.default and each.name in (keys or KEYS)
         }
-        return dict(json.loads(json.dumps(given)))
+        return dict(json.loads(json.dumps(given, default=_import_name)))
 
     @cached_property
     def parameters(self) -> dict[str, Any]:
         """The settings that decide what is drawn."""
-        return self.settings({*_PROBLEM_KEYS, "awkward"})
+        given = self.settings({*_PROBLEM_KEYS, "awkward", "n_outputs"})
+        # Not its name, which changes with how it is imported. Fingerprints tell its draws apart.
+        return given | {"draw": "own"} if self.draw else given
 
     @cached_property
     def problem(self) -> Problem:
         given = self.settings(_PROBLEM_KEYS)
         selector = next((key for key in reversed(_PROBLEMS) if key in given), None)
         kind = _PROBLEMS[selector] if selector else Noisy
+        if "targets" not in kind.known_keys():
+            given.pop("targets", None)  # any mixture takes them once it is drawn
         for key in sorted(given.keys() - kind.known_keys()):
             if selector:
                 raise BadInput(f"{key} cannot go with {selector}.")
             owners = [name for name, other in _PROBLEMS.items() if key in other.known_keys()]
             raise BadInput(f"{key} needs {' or '.join(owners)}.")
-        return kind(**given)
+        return kind(**given | ({"draw": self.draw} if self.draw else {}))
 
     @property
     def is_only_by_bin(self) -> bool:
@@ -183,11 +218,18 @@ class Scenario:
         return False
 
     @property
+    def needs_every_draw(self) -> bool:
+        """Whether one draw cannot stand for the rest, even in a fast run."""
+        return self.kind == "measurement" or self.contract == "parity"
+
+    @property
     def checks(self) -> Contract:
         usual = "repeatable" if self.repeat else BY_KIND[self.kind].contract
         return CONTRACTS[self.contract or usual]
 
     def demand(self, by_bin: bool = False) -> Demand:
+        if self.kind == "measurement":
+            return Demand(min_mer_db=-DB_LIMIT) if self.kbps else Demand()
         if by_bin or self.min_mer_db is not None:
             return Demand(min_mer_db=self.min_bin_mer_db if by_bin else self.min_mer_db)
         return self.problem.demand(self.fraction)
@@ -203,11 +245,16 @@ class Scenario:
         return f"Scenario({settings})"
 
 
-KEYS = tuple(each.name for each in dataclasses.fields(Scenario))
+KEYS = tuple(each.name for each in dataclasses.fields(Scenario) if each.compare)
 _PROBLEMS: dict[str, type[Problem]] = {
     each.name: each.metadata["problem"] for each in dataclasses.fields(Scenario) if each.metadata
 }
 _PROBLEM_KEYS = Noisy.known_keys().union(*(kind.known_keys() for kind in _PROBLEMS.values()))
+
+
+def _import_name(function: Any) -> str:
+    name = getattr(function, "__qualname__", repr(function))
+    return f"{getattr(function, '__module__', '')}:{name}"
 
 
 def _frozen(value: Any) -> Any:
@@ -229,6 +276,8 @@ def _checked(key: str, value: Any) -> Any:
         one_of(key, value, BY_KIND)
     if key == "repeat" and not isinstance(value, bool):
         raise BadInput(f"repeat must be true or false, not {value!r}.")
+    if key == "targets" and isinstance(value, int | str):
+        return (value,)
     if key == "awkward":
         return check_conditions(value if isinstance(value, tuple) else [value])
     if value is None:
@@ -239,6 +288,8 @@ def _checked(key: str, value: Any) -> Any:
         number(key, value, *_RANGES[key])
     if key == "fraction":
         fraction_of_bound(value)
+    if key == "n_outputs":
+        whole_number(key, value)
     if key == "trials":
         whole_number(key, value, 1, MAX_TRIALS)
     return value

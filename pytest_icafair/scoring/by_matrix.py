@@ -4,6 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
+from .._validation import BadInput
 from ..metrics.arrays import DB_LIMIT, Array, decibels, unit_rows
 from ..metrics.bounds import sinr_bound
 from ..metrics.matching import MISSING, match, match_by_sinr, matched
@@ -59,6 +60,8 @@ class _Scorer:
         if demand.min_mer_db is not None:
             self._required_db = np.full(len(self._sources), float(demand.min_mer_db))
         else:
+            if demand.fraction and not self._noise.any():
+                raise BadInput("fraction needs noise: with none there is no bound. Use min_mer_db.")
             bound = sinr_bound(self._A, self._truth.sigma or self._noise)
             self._bound_db = decibels(bound)
             self._required_db = decibels(demand.required_sinr(bound, self._sources.shape[1]))

@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from .._validation import BadInput
-from ..metrics.arrays import Array
+from ..metrics.arrays import DB_LIMIT, Array
 from ..mixtures.sources import SourceName, kinds_of, shape_of
 
 
@@ -60,6 +60,10 @@ class Demand:
     fraction: float | None = None
     interference: float | None = None
     min_mer_db: float | None = None
+
+    @property
+    def asks_anything(self) -> bool:
+        return bool(self.fraction or self.interference or self.min_mer_db not in (None, -DB_LIMIT))
 
     def required_sinr(self, bound: Array, n_samples: int) -> Array:
         if self.interference is None:

@@ -21,7 +21,9 @@ WIDE_GAP_DB = 6.0
 def diagnose(parts: Parts, score: Score, mixture: Mixture, demand: Demand) -> list[str]:
     """Findings on the part that ``score`` judged."""
     findings = list(_orientation(parts, score, mixture, demand))
-    if not findings and score.unmixing is not None and score.outputs is not None:
+    # What follows reads WA as the whole story, which it is not when sources count as noise.
+    is_whole = mixture.n_asked == len(mixture.sources)
+    if not findings and is_whole and score.unmixing is not None and score.outputs is not None:
         findings += _outputs(score.unmixing, score.outputs, mixture)
         findings += _source_kinds(score, mixture)
     if demand.fraction is not None and (advice := out_of_reach(mixture, demand.fraction)):
@@ -74,7 +76,8 @@ def _outputs(unmixing: Array, outputs: Array, mixture: Mixture) -> Iterator[str]
     source = gain[first].argmax()
     if min(gain[first, source], gain[second, source]) > 0.97 and first != second:
         pair = sorted(outputs[[first, second]])
-        yield f"Two outputs carry one source: outputs {pair[0]} and {pair[1]} are source {source}."
+        both = f"outputs {pair[0]} and {pair[1]} are {mixture.label(source)}"
+        yield f"Two outputs carry one source: {both}."
     elif (np.abs(unit_rows(rows)).max(axis=1) > 0.9999).all():
         yield "The outputs are the input channels: nothing was unmixed."
     elif is_rotation and not uncorrelated and np.linalg.cond(covariance) > 2:

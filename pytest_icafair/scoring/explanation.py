@@ -29,7 +29,7 @@ def explain(parts: Parts, scores: list[Score], mixture: Mixture, demand: Demand)
     share = f" ({demand.fraction:g} of the bound)" if is_fraction else ""
     achieved_db, required_db = score.achieved_db[worst], score.required_db[worst]
     headline = (
-        f"{score.metric} of the {score.part}: source {worst} reached {achieved_db:.1f} dB, "
+        f"{score.metric} of the {score.part}: {mixture.label(worst)} reached {achieved_db:.1f} dB, "
         f"and {required_db:.1f} dB is required{share}."
     )
     lines = [headline, f"On {mixture.description}:", "", *_table(score, mixture)]
@@ -48,7 +48,7 @@ def _table(score: Score, mixture: Mixture) -> list[str]:
     shown = sorted((score.achieved_db - score.required_db).argsort()[:_MAX_ROWS])
     rows = [
         [
-            str(source),
+            mixture.label(source).removeprefix("source "),
             *(f"{column[source]:.1f} dB" for column in columns.values()),
             "short" if score.short[source] else "",
         ]

@@ -1,5 +1,6 @@
 """The ways of scoring."""
 
+from .._validation import BadInput
 from ..mixtures.mixture import Mixture
 from ..separators.separation import Parts
 from .answer import Answer
@@ -17,4 +18,9 @@ _SCORERS = {
 
 def score_parts(parts: Parts, mixture: Mixture, demand: Demand) -> list[Score]:
     """One score for each part given. The first is the headline."""
+    if len(mixture.sources) > (most := mixture.n_outputs or len(mixture.mixing)):
+        raise BadInput(
+            f"{most} outputs cannot hold {len(mixture.sources)} sources. Say which to judge, with "
+            "targets=."
+        )
     return _SCORERS[mixture.scorer, parts.by_bin](Answer(parts, mixture), demand)

@@ -1,0 +1,68 @@
+"""The user's own problem: any function of a generator that returns a ``Mixture``."""
+
+import pkgutil
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from .._validation import BadInput
+from ..mixtures.mixture import Mixture
+from ..scoring.demand import Demand
+from .base import Problem, Size
+
+Draw = Callable[[np.random.Generator], Mixture]
+
+
+@dataclass(frozen=True, kw_only=True, eq=False)
+class Own(Problem):
+    draw: Draw | str
+
+    def __post_init__(self) -> None:
+        # It is first called when its test runs, so that collecting stays quick.
+        if not (callable(self.draw) or (isinstance(self.draw, str) and ":" in self.draw)):
+            raise BadInput(f'draw must be a function or "module:name", not {self.draw!r:.80}.')
+
+    @cached_property
+    def size(self) -> Size:
+        first, again, other = (self.generate(np.random.default_rng(seed)) for seed in (0, 0, 1))
+        if not np.array_equal(first.observed, again.observed):
+            raise BadInput(
+                "draw gave two different mixtures from one seed, so no failure could be rerun. "
+                "Take every random number from the generator that it is given, as in rng=rng."
+            )
+        if np.array_equal(first.observed, other.observed):
+            raise BadInput(
+                "draw ignores its generator, so every trial would be the same one. Take every "
+                "random number from the generator that it is given, as in rng=rng."
+            )
+        return Size(first.n_asked, *first.observed.shape)
+
+    def generate(self, rng: np.random.Generator) -> Mixture:
+        mixture = self._function(rng)
+        if not isinstance(mixture, Mixture):
+            raise BadInput(
+                f"draw must return a Mixture, not a {type(mixture).__name__}. Make one with "
+                "noisy_mixture(...), or as Mixture(X, sources, mixing, noise)."
+            )
+        if not np.isfinite(mixture.observed).all():
+            raise BadInput("draw gave a mixture whose X holds NaN or infinity.")
+        return mixture
+
+    def demand(self, fraction: float | None) -> Demand:
+        if fraction is None:
+            raise BadInput("draw needs a threshold: give fraction or min_mer_db.")
+        return Demand(fraction=fraction)
+
+    @cached_property
+    def _function(self) -> Draw:
+        if not isinstance(self.draw, str):
+            return self.draw
+        try:
+            function: Draw = pkgutil.resolve_name(self.draw)
+        except (ImportError, AttributeError, ValueError) as error:
+            raise BadInput(f"draw = {self.draw!r} cannot be imported: {error}.") from None
+        if not callable(function):
+            raise BadInput(f"draw = {self.draw!r} is not a function.")
+        return function
