@@ -13,6 +13,7 @@ from .plugin.conformance import conformance as conformance
 from .plugin.fuzzing import fuzz as fuzz
 from .problems.coded import mp3_mixture as mp3_mixture
 from .problems.noisy import noisy_mixture as noisy_mixture
+from .problems.room import room_mixture as room_mixture
 from .scenario.model import Scenario as Scenario
 from .separators.separation import Separation as Separation
 from .separators.time_frequency import stft as stft

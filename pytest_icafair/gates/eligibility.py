@@ -9,7 +9,9 @@ from ..separators.base import ABILITIES, Separator
 def reason_to_skip(separator: Separator, scenario: Scenario) -> str | None:
     problem, measured = scenario.problem, scenario.kind == "measurement"
     names, n_sources = () if measured else problem.source_names, min(problem.size[:2])
-    if separator.by_bin and scenario.min_bin_mer_db is None and not measured:
+    # A problem of the user's own may be a room too.
+    has_threshold = scenario.min_bin_mer_db is not None or scenario.is_room or scenario.draw
+    if separator.by_bin and not (has_threshold or measured):
         return "has no threshold for a time-frequency separator"
     if not separator.by_bin and scenario.is_only_by_bin:
         return "has a threshold only for time-frequency separators"

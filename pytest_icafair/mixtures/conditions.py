@@ -38,6 +38,9 @@ CONDITIONS = tuple(name for group in GROUPS for name in group)
 # These change the sources themselves, and give them heavier tails.
 TAIL_CHANGING = {"outlier", "silence", "late-source"}
 
+# These are put into the channels through one mixing matrix, which a room does not have.
+NOT_IN_A_ROOM = {"outlier", "late-source"}
+
 GAIN_RANGE = 1e3
 # In standard deviations, times the root of the sample count: a third of its source's energy.
 _OUTLIER_SIZE = 0.7
@@ -58,6 +61,7 @@ def make_awkward(mixture: Mixture, names: Collection[str], rng: np.random.Genera
     """The same draw, under the conditions named."""
     X, sources = mixture.X, mixture.sources.copy()
     n_channels, n_samples = X.shape
+    images = None if mixture.images is None else mixture.images.copy()
     if "outlier" in names:
         # A spike in one source, so that the model still holds for methods that are not robust.
         source, sample = rng.integers(len(sources)), rng.integers(n_samples)
@@ -66,7 +70,8 @@ def make_awkward(mixture: Mixture, names: Collection[str], rng: np.random.Genera
         X[:, sample] += spike * mixture.mixing[:, source]
     if "silence" in names:
         for start in (0, rng.integers(n_samples // 4, 3 * n_samples // 4)):
-            X[:, start : start + n_samples // 16] = sources[:, start : start + n_samples // 16] = 0
+            for signals in (X, sources, *([] if images is None else [images])):
+                signals[:, start : start + n_samples // 16] = 0
     if "late-source" in names:
         # One source starts as another stops, so neither end of the record will do alone.
         change = 11 * n_samples // 20
@@ -101,6 +106,7 @@ def make_awkward(mixture: Mixture, names: Collection[str], rng: np.random.Genera
         mixture,
         observed=X,
         sources=sources,
+        images=images,
         mixing=transform @ mixture.mixing,
         noise=None if mixture.noise is None else transform @ mixture.noise_covariance @ transform.T,
         description=f"{mixture.description}, then {' + '.join(names)}",

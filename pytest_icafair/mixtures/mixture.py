@@ -55,6 +55,10 @@ class Mixture:
         What failures and ``targets=`` call each source, such as "blink".
     n_outputs : int, optional
         How many outputs a separator is asked for. The default is one for each source.
+    responses : ndarray of shape (channels, sources, taps), optional
+        A room's impulse responses. ``mixing`` then holds only the norm of each.
+    images : ndarray of shape (sources, samples), optional
+        In a room, each source as the first microphone hears it.
     awkward : optional
         Set by a scenario's awkward conditions.
     scorer : str
@@ -73,6 +77,8 @@ class Mixture:
     encoder: str | None = None
     labels: tuple[str, ...] = ()
     n_outputs: int | None = None
+    responses: Array | None = None
+    images: Array | None = None
     awkward: Awkward | None = None
     scorer: str = "instantaneous"
 
@@ -100,6 +106,7 @@ class Mixture:
             if np.abs(levels - 1).max() > 1e-9:
                 sources, mixing = sources / levels[:, None], mixing * levels
         checked = {"observed": observed, "sources": sources, "mixing": mixing, "noise": noise}
+        checked |= {"responses": self.responses, "images": self.images}
         for name, value in checked.items():
             if isinstance(value, np.ndarray):
                 value = value.view()  # so that the caller's own array stays writable
@@ -110,6 +117,10 @@ class Mixture:
     def X(self) -> Array:
         """The channels, (channels, samples). Each read is a new copy that may be written to."""
         return copy_of(self.observed)
+
+    @property
+    def is_room(self) -> bool:
+        return self.images is not None
 
     @property
     def n_asked(self) -> int:
@@ -134,6 +145,7 @@ class Mixture:
             mixing=self.mixing[:, kept],
             noise=noise,
             source_names=(),
+            images=None if self.images is None else self.images[kept],
             labels=tuple(map(self.label, kept)),
             n_outputs=n_outputs or self.n_asked,
             awkward=awkward,

@@ -31,6 +31,17 @@ def speech(n_samples: int, sample_rate: int, rng: np.random.Generator) -> Array:
     return signal
 
 
+def unvoiced_speech(n_samples: int, sample_rate: int, rng: np.random.Generator) -> Array:
+    """The syllables of ``speech``, as noise with one spectrum that falls above 500 Hz."""
+    power = speech(n_samples, sample_rate, rng) ** 2
+    smoothing = np.hanning(int(0.02 * sample_rate))
+    envelope = np.sqrt(np.convolve(power, smoothing)[len(smoothing) // 2 :][:n_samples])
+    tilt = (1 + (np.fft.rfftfreq(n_samples, 1 / sample_rate) / 500) ** 2) ** -0.25
+    return np.asarray(
+        envelope * np.fft.irfft(np.fft.rfft(rng.standard_normal(n_samples)) * tilt, n_samples)
+    )
+
+
 def music(n_samples: int, sample_rate: int, rng: np.random.Generator) -> Array:
     """One instrument playing overlapping notes, each a harmonic tone that dies away."""
     signal = _ROOM_NOISE * rng.standard_normal(n_samples)

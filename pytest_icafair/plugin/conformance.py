@@ -110,11 +110,12 @@ class Conformance(Suite):
     notes: Sequence[str] = ()
 
     def cases(self, name: str, options: Options, folders: Sequence[Path]) -> list[Case]:
+        choose = partial(select, by_bin=self.separator.by_bin)
         if self.scenarios is None:
-            own = select(options.default_scenarios, [options.ini_folder])
+            own = choose(options.default_scenarios, [options.ini_folder])
         else:
-            own = select(self.scenarios, folders)
-        chosen = select(options.scenarios, [options.folder], own) if options.scenarios else own
+            own = choose(self.scenarios, folders)
+        chosen = choose(options.scenarios, [options.folder], own) if options.scenarios else own
         chosen = self._with_requested(chosen, options)
         # Against every scenario there is, so that choosing fewer does not make it an error.
         self.known.check([each.name for each in (*shipped(), *own, *chosen)], self.variants)
@@ -134,7 +135,13 @@ class Conformance(Suite):
         requested = select(globs) if globs else {}
         # Naming some of those, as the command that reruns one does, asks for no more of them.
         named = options.scenarios and requested.keys() & chosen.keys()
-        return chosen if named else chosen | requested
+        if named:
+            return chosen
+        in_rooms = {True} if self.separator.by_bin else {each.is_room for each in chosen}
+        # One that has no twin of the right sort stays, to be run or else skipped with the reason.
+        covered = {each.contract for each in requested if each.is_room in in_rooms}
+        wanted = (s for s in requested if s.is_room in in_rooms or s.contract not in covered)
+        return chosen | dict.fromkeys(wanted)
 
     def _judge(self, scenario: Scenario, probed: bool, test: Running) -> Verdict:
         options, variant = test.options, test.case.variant

@@ -25,6 +25,7 @@ ica_mixing_matrix = _drawn("ica_mixing_matrix", "A fair matrix, for 3, 4 and 8 s
 ica_noise_level = _drawn("ica_noise_level", "σ, for sources of unit variance: 0.1, 0.2 and 0.3.")
 ica_noisy_mixture = _drawn("ica_noisy_mixture", "Four Laplace sources, mixed, at each noise level.")
 ica_mp3_mixture = _drawn("ica_mp3_mixture", "Two voices, mixed, as MP3 at 32, 64 and 128 kbps.")
+ica_room_mixture = _drawn("ica_room_mixture", "Two sources in a room of RT60 0.05 and 0.1 s.")
 
 
 @pytest.fixture

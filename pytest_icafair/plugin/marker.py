@@ -14,6 +14,7 @@ from ..mixtures.noise import noise_level
 from ..mixtures.sources import AUDIO
 from ..problems.coded import mp3_mixture
 from ..problems.noisy import noisy_mixture
+from ..problems.room import room_mixture
 from ..scenario.files import label
 from .cases import messages_only
 from .options import Options
@@ -39,6 +40,7 @@ _FIXTURES = {
     "ica_noise_level": _Fixture(noise_level, "sigma", _SIGMAS),
     "ica_noisy_mixture": _Fixture(noisy_mixture, "sigma", _SIGMAS),
     "ica_mp3_mixture": _Fixture(mp3_mixture, "kbps", (32, 64, 128)),
+    "ica_room_mixture": _Fixture(room_mixture, "rt60", (0.05, 0.1)),
 }
 
 
@@ -51,6 +53,8 @@ def parametrise_fixtures(metafunc: pytest.Metafunc) -> None:
     own_covariance = "noise" in marked and np.asarray(marked["noise"], object).ndim > 1
     if "snr_db" in marked or own_covariance:
         axes.pop("sigma", None)
+    if "responses" in marked:
+        axes.pop("rt60", None)
     axes |= marked
     if not used:
         return
@@ -96,6 +100,8 @@ def _marked(metafunc: pytest.Metafunc, used: dict[str, _Fixture]) -> dict[str, A
 
 
 def _is_sweep(key: str, value: Any) -> bool:
+    if key in ("responses", "targets"):  # one value is itself a list
+        return isinstance(value, list) and np.ndim(value[0]) == (3 if key == "responses" else 1)
     if key in ("mixing", "noise") and isinstance(value, list) and isinstance(value[0], list):
         return np.ndim(value[0]) > 1  # a list of rows is one matrix
     one_value_may_be_long = key in ("sources", "mixing", "noise", "audio")

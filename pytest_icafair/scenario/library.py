@@ -32,9 +32,15 @@ def library(name: str = "full") -> tuple[Scenario, ...]:
 
 
 @functools.cache
+def rooms() -> tuple[Scenario, ...]:
+    """Part of "standard" for a time-frequency separator. Others ask for them by name."""
+    return tuple(read_scenarios(_FOLDER / "rooms.toml"))
+
+
+@functools.cache
 def shipped() -> Selection:
     """Those of every set, and those that are in none."""
-    return dict.fromkeys([*library(), *read_scenarios(_FOLDER / "requested.toml")])
+    return dict.fromkeys([*library(), *rooms(), *read_scenarios(_FOLDER / "requested.toml")])
 
 
 def names_a_file(choice: Choice) -> bool:
@@ -47,6 +53,7 @@ def select(
     choices: Choice | Iterable[Choice],
     folders: Sequence[Path] = (Path(),),
     own: Selection | None = None,
+    by_bin: bool = False,
 ) -> Selection:
     """Resolve sets, globs of names, ``FILE.toml`` and ``FILE.toml::GLOB``.
 
@@ -56,6 +63,8 @@ def select(
     several = isinstance(choices, Iterable) and not isinstance(choices, str)
     for choice in choices if several else [choices]:  # type: ignore[union-attr]
         chosen |= _resolve(choice, folders, own or {})
+        if by_bin and isinstance(choice, str) and choice in ("standard", "full"):
+            chosen |= dict.fromkeys(rooms())
     for name, count in Counter(scenario.name for scenario in chosen).items():
         if count > 1:
             raise BadInput(f"Two scenarios have the name {name!r}. Rename one.")

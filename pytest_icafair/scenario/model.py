@@ -16,14 +16,16 @@ from ..contracts import CONTRACTS
 from ..contracts.trial import Contract
 from ..metrics.arrays import DB_LIMIT
 from ..mixtures.codecs import Codec, Mode
-from ..mixtures.conditions import check_conditions
+from ..mixtures.conditions import NOT_IN_A_ROOM, check_conditions
 from ..mixtures.matrices import MAX_CONDITION, Construction
 from ..mixtures.noise import NoiseName
 from ..mixtures.sources import KINDS, SourceName
 from ..problems.base import Problem
 from ..problems.coded import Coded, Stage
+from ..problems.mixed_sources import MixedSources
 from ..problems.noisy import Noisy
 from ..problems.own import Draw, Own
+from ..problems.room import Room
 from ..scoring.demand import Demand
 
 Matrix = Sequence[Sequence[float]]
@@ -59,6 +61,7 @@ _RANGES = {
 }
 _ONE_LINE = r"(?!\s*$)[^\x00-\x1f\x7f-\x9f\u2028\u2029]+"
 _VERDICT_KEYS = ("fraction", "min_mer_db", "min_bin_mer_db", "pass_rate", "repeat", "contract")
+_MER_KEYS = ("min_mer_db", "min_bin_mer_db")
 _MAY_BE_LISTS = ("sources", "mixing", "noise", "awkward", "targets")
 
 
@@ -84,6 +87,8 @@ class Scenario:
         As for ``noisy_mixture``.
     kbps, mode, coded, codec, sample_rate : optional
         As for ``mp3_mixture``. ``kbps`` makes it a coded problem.
+    rt60 : float, optional
+        As for ``room_mixture``. It makes the problem a room, which ``kbps`` may code.
     draw : function or "module:name", optional
         A problem of your own: it takes a ``numpy.random.Generator`` and returns a ``Mixture``.
     targets : list of int or str, optional
@@ -136,6 +141,7 @@ class Scenario:
     coded: Stage | None = None
     codec: Codec | None = None
     sample_rate: int | None = None
+    rt60: float | None = _selects(Room)
     draw: Draw | str | None = _selects(Own)
     targets: Sequence[int | str] | None = None
     n_outputs: int | None = None
@@ -160,13 +166,16 @@ class Scenario:
             return
         if isinstance(self.sources, tuple) and any(map(np.ndim, self.sources)):
             raise BadInput("sources must be names or shapes. A scenario cannot hold signals.")
-        if self.problem.source_names:
+        if isinstance(self.problem, MixedSources):
             whole_number("n_sources", self.problem.size.n_sources, 2)
         for key in _VERDICT_KEYS if self.kind == "measurement" else ():
             if getattr(self, key):
                 raise BadInput(f"{key} cannot go with a measurement, which has no verdict.")
         if self.fraction is not None and self.min_mer_db is not None:
             raise BadInput("fraction cannot go with min_mer_db. Keep one.")
+        if self.is_room:
+            for key in (*NOT_IN_A_ROOM & set(self.awkward), *self.settings(_MER_KEYS)):
+                raise BadInput(f"{key} cannot go with rt60: a room has no one mixing matrix.")
         if self.repeat and self.contract:
             raise BadInput("repeat cannot go with contract. Keep one.")
         if not self.is_only_by_bin:
@@ -218,6 +227,10 @@ class Scenario:
         return False
 
     @property
+    def is_room(self) -> bool:
+        return self.rt60 is not None
+
+    @property
     def needs_every_draw(self) -> bool:
         """Whether one draw cannot stand for the rest, even in a fast run."""
         return self.kind == "measurement" or self.contract == "parity"
@@ -229,8 +242,8 @@ class Scenario:
 
     def demand(self, by_bin: bool = False) -> Demand:
         if self.kind == "measurement":
-            return Demand(min_mer_db=-DB_LIMIT) if self.kbps else Demand()
-        if by_bin or self.min_mer_db is not None:
+            return Demand(min_mer_db=-DB_LIMIT) if self.kbps and not self.is_room else Demand()
+        if (by_bin and self.min_bin_mer_db is not None) or self.min_mer_db is not None:
             return Demand(min_mer_db=self.min_bin_mer_db if by_bin else self.min_mer_db)
         return self.problem.demand(self.fraction)
 

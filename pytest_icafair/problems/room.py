@@ -1,0 +1,178 @@
+"""Sources in a room: each reaches each microphone through an impulse response."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from .._validation import BadInput, number, whole_number
+from ..metrics.arrays import Array, as_array
+from ..mixtures.codecs import PEAK, Codec, Mode, check_coding, encoder_name, roundtrip
+from ..mixtures.mixture import Mixture, Rng
+from ..mixtures.noise import add_noise, noise_level
+from ..mixtures.recordings import Audio
+from ..mixtures.rooms import convolve, draw_responses
+from ..mixtures.sources import SourceChoice, SourceName, standardise
+from ..mixtures.synthesis import unvoiced_speech
+from ..scoring.demand import Demand
+from .base import Size
+from .mixed_sources import MixedSources
+
+_SECONDS, _SIGMA = 4, 0.01
+_MAX_RT60, _MAX_MICROPHONES = 3.0, 64
+# 7 dB: on a room like the default one, sound methods are within it and faulty ones far beyond.
+_USUAL_FRACTION = 0.2
+
+
+@dataclass(frozen=True, kw_only=True, eq=False)
+class Room(MixedSources):
+    sources: SourceChoice = "non-stationary"
+    rt60: float | None = None
+    responses: ArrayLike | None = None
+    sample_rate: int = 8000
+    sigma: float | None = None
+    snr_db: float | None = None
+    kbps: int | None = None
+    mode: Mode | None = None
+    codec: Codec = "mp3"
+
+    def __post_init__(self) -> None:
+        whole_number("sample_rate", self.sample_rate, 1000, 192_000)
+        super().__post_init__()
+        whole_number("The number of microphones", self.size.n_channels, 1, _MAX_MICROPHONES)
+        if self.rt60 is not None:
+            number("rt60", self.rt60, 0, _MAX_RT60)
+            if self.responses is not None:
+                raise BadInput("Give rt60 or responses, not both.")
+        noise_level(self.sigma, self.snr_db)
+        if self.kbps is not None:
+            check_coding(self.codec, self.size.n_channels, self.sample_rate, self.kbps, self._mode)
+
+    @cached_property
+    def size(self) -> Size:
+        shape = None if self._responses is None else self._responses.shape[:2]
+        return self.settle_size((2, _SECONDS * self.sample_rate), "responses", shape)
+
+    @property
+    def source_names(self) -> tuple[SourceName, ...]:
+        # Whatever a method declares of one matrix's sources, it is here because it is for rooms.
+        return ()
+
+    @property
+    def needs_count(self) -> bool:
+        return False  # a spare microphone still hears reverberation and noise of its own
+
+    def generate(self, rng: np.random.Generator) -> Mixture:
+        rt60, responses = 0.1 if self.rt60 is None else self.rt60, self._responses
+        if responses is None:
+            responses = draw_responses(*self.size[:2], rt60, self.sample_rate, rng)
+        signals = self._draw_sources(rng)
+        X, images = convolve(responses, signals)
+        unset = self.sigma is None and self.snr_db is None
+        sigma = _SIGMA if unset else noise_level(self.sigma, self.snr_db)
+        add_noise(X, sigma, rng)
+        where = f"in a room of RT60 {rt60:g} s" if self.responses is None else "in your own room"
+        description, encoder = f"{self}, {where}, σ = {sigma:.3g}", None
+        if self.kbps is not None:
+            gain = PEAK / np.abs(X).max()  # an encoder's quality depends on the level
+            X = roundtrip(gain * X, self.sample_rate, self.kbps, self._mode, self.codec) / gain
+            description += f", {self._mode} {self.codec} at {self.kbps:g} kbps"
+            encoder = encoder_name(self.codec, self._mode)
+        return Mixture(
+            *(X, signals, np.linalg.norm(responses, axis=-1), sigma, description),
+            source_names=self.generated_names,
+            sample_rate=self.sample_rate,
+            kbps=self.kbps and float(self.kbps),
+            encoder=encoder,
+            responses=responses,
+            images=images,
+            scorer="convolutive",
+        )
+
+    def demand(self, fraction: float | None) -> Demand:
+        n_sources, n_channels, _ = self.size
+        if fraction is None and n_channels != n_sources:
+            raise BadInput(
+                "With spare microphones, blind methods stay far from the reference level. Give a "
+                "fraction of it, such as 0.02."
+            )
+        return Demand(fraction=fraction or _USUAL_FRACTION)
+
+    def _applies(self) -> dict[str, bool]:
+        return super()._applies() | dict.fromkeys(("mode", "codec"), self.kbps is not None)
+
+    def _draw_sources(self, rng: np.random.Generator) -> Array:
+        signals = self.draw_sources(self.sample_rate, rng)
+        # The bands of our voiced speech do not rise and fall together, as IVA needs them to.
+        for row, name in zip(signals, self.generated_names, strict=False):
+            if name == "speech":
+                row[:] = standardise(unvoiced_speech(len(row), self.sample_rate, rng)[None])
+        return signals
+
+    @property
+    def _mode(self) -> Mode:
+        return self.mode or ("joint" if self.size.n_channels <= 2 else "dual")
+
+    @cached_property
+    def _responses(self) -> Array | None:
+        if self.responses is None:
+            return None
+        responses = as_array("responses", self.responses, "channels, sources, taps").copy()
+        if np.iscomplexobj(responses) or not responses[0].any(axis=-1).all():
+            raise BadInput("responses must be real, and carry every source to the first channel.")
+        return responses
+
+
+def room_mixture(
+    n_sources: int | None = None,
+    n_samples: int | None = None,
+    *,
+    rt60: float | None = None,
+    responses: ArrayLike | None = None,
+    n_channels: int | None = None,
+    sources: SourceChoice = Room.sources,
+    audio: Audio = None,
+    sample_rate: int = Room.sample_rate,
+    sigma: float | None = None,
+    snr_db: float | None = None,
+    kbps: int | None = None,
+    mode: Mode | None = None,
+    codec: Codec = Room.codec,
+    rng: Rng = None,
+) -> Mixture:
+    """Play unit-variance sources in a room, and record them on microphones 8 cm apart.
+
+    Parameters
+    ----------
+    n_sources, n_samples : int, optional
+        2 sources for 4 seconds, unless ``sources`` or ``responses`` brings its own sizes.
+    rt60 : float, optional
+        The seconds in which reverberation falls by 60 dB: 0.1 by default, and 0 for none.
+    responses : array of shape (channels, sources, taps), optional
+        Your own impulse responses, in place of ``rt60``.
+    n_channels : int, optional
+        The microphones: as many as the sources by default.
+    sources, audio
+        As for ``noisy_mixture``.
+    sample_rate : int
+        In Hz.
+    sigma, snr_db : float, optional
+        The noise at each microphone, as for ``noisy_mixture``. The default is 40 dB.
+    kbps, mode, codec : optional
+        Code the recording, as for ``mp3_mixture``. Over two channels, the mode is "dual".
+    rng : int or numpy.random.Generator, optional
+        Whatever ``numpy.random.default_rng`` takes.
+
+    Returns
+    -------
+    Mixture
+        Its ``X`` has the shape (channels, samples). ``images`` holds each source as the first
+        microphone hears it, and ``responses`` the room.
+
+    Examples
+    --------
+    >>> room_mixture(3, rt60=0.15, rng=0).X.shape
+    (3, 32000)
+    """
+    return Room.mixture(**locals())
