@@ -30,6 +30,7 @@ class Usage:
     warnings: set[str] = field(default_factory=set)
     # Whether any answer was scored.
     judged: bool = False
+    on_fit: Callable[[int], None] = lambda count: None
 
 
 @dataclass
@@ -63,6 +64,7 @@ class Trial:
         self.usage.seconds.append(None)  # so that a fit that never ends is counted
         fit = self.separator.run(replace(request, **asked))
         self.usage.seconds[-1] = fit.seconds
+        self.usage.on_fit(len(self.usage.seconds))
         # A contract that cuts a fit short asks for the warning that it gets.
         if "max_iter" not in asked:
             self.usage.warnings = set(sorted(self.usage.warnings | fit.warnings)[:10])

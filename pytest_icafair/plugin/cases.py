@@ -20,6 +20,7 @@ from ..separators.variants import NO_OPTIONS, Variant
 from .collection import expect_collection
 from .known_failures import KnownFailure, KnownFailures, case_id
 from .options import OPTIONS, Options
+from .progress import Progress
 from .rerun import node_id, relative, rerun_command
 
 __tracebackhide__ = True
@@ -95,6 +96,7 @@ class Running:
 
     def run(self) -> None:
         verdict = self.case.unfinished()
+        self.usage.on_fit = Progress(self.item.config, self.case.name)
         try:
             with _recorder.recording(None):
                 verdict = self.case.judge(self)

@@ -217,3 +217,9 @@ def test_a_typed_standard_wins_over_the_ini_key(user):
 def test_xdist_runs_with_warnings_as_errors(user):
     user.write("pytest.ini", "[pytest]\nfilterwarnings = error")
     user.run(EFICA, HIGH, "-n", "1", subprocess=True).assert_outcomes(passed=1)
+
+
+def test_a_long_scenario_shows_progress(user, monkeypatch):
+    assert " fits in " not in user.run(EFICA, HIGH).text
+    monkeypatch.setattr("pytest_icafair.plugin.progress.QUIET_SECONDS", 0)
+    assert "noise-high: 8 fits in " in user.run(EFICA, HIGH).text
