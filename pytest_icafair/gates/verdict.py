@@ -37,8 +37,8 @@ class Verdict:
         Whether the gate itself failed it, and not a baseline or a stale xfail entry.
     metric, scores_db, fingerprints
         Each draw's score, and a number that tells the draw from others.
-    required_db, bound_db, attainable_db, do_nothing_db : float or None
-        Levels on the first draw.
+    required_db, bound_db, reference_db, attainable_db, do_nothing_db : float or None
+        Levels on the first draw. A room has a reference level in place of a bound.
     seconds_per_fit, warnings
         The separator's mean time, without its very first call, and what it warned of.
     study, swept
@@ -47,7 +47,7 @@ class Verdict:
         Further figures for each draw, if a report was asked for.
     by_frequency : dict or None
         In a room, the worst source's score and its reference level by band: "hertz", "score_db"
-        and "reference_db". They are of the draw described, or else of the first.
+        and "reference_db", on the first draw.
     cause : str or None
         The words that other failures from the same fault would share.
     variant, suite : str or None
@@ -80,6 +80,7 @@ class Verdict:
     fingerprints: list[float] = field(default_factory=list)
     required_db: float | None = None
     bound_db: float | None = None
+    reference_db: float | None = None
     attainable_db: float | None = None
     do_nothing_db: float | None = None
     seconds_per_fit: float | None = None
@@ -117,10 +118,12 @@ class Verdict:
         score, *others = scores
         if not self.scores_db:
             self.metric, self.encoder = score.metric, mixture.encoder
+            self.by_frequency = score.by_frequency
             if score.required_db.min() > -DB_LIMIT:
                 self.required_db = _rounded(score.required_db.min())
             if score.bound_db is not None:
-                self.bound_db = _rounded(score.bound_db.min())
+                level = "reference_db" if mixture.is_room else "bound_db"
+                setattr(self, level, _rounded(score.bound_db.min()))
             if levels and score.metric == "SINR" and (estimate := attainable(mixture)) is not None:
                 self.attainable_db = _rounded(decibels(estimate.min()))
             if levels and score.metric == "MER":

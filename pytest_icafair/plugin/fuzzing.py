@@ -77,6 +77,7 @@ class Fuzz(Suite):
 
     def _strategy(self, separator: Separator) -> SearchStrategy[Scenario]:
         without, bounds = [*self.without], dict(self.bounds)
+        bounds.setdefault("rooms", separator.by_bin)
         if separator.own_n_sources is not None:
             bounds.setdefault("n_sources", separator.own_n_sources)
         elif "n_sources" not in separator.abilities:

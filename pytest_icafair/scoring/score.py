@@ -1,5 +1,6 @@
 """One part of an answer, measured against what was required of it."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
@@ -25,6 +26,10 @@ class Score:
     unmixing: Array | None = None
     # For an unmixing given with sources: how many times each output its row gives on X.
     gains: Array | None = None
+    # In a room: "hertz", and the worst source's "score_db" and "reference_db" in each band.
+    by_frequency: dict[str, list[float]] | None = None
+    # What the scorer itself can tell of a shortfall. It is worked out only if there is one.
+    findings: Callable[[], list[str]] | None = None
 
     @property
     def short(self) -> Array:

@@ -72,6 +72,7 @@ def scenarios(
     sigma: Bounds = (0, 0.2),
     without: Collection[str] = (),
     mp3: bool = False,
+    rooms: bool = False,
 ) -> st.SearchStrategy[Scenario]:
     """Scenarios that a sound method for ``sources`` passes and a non-separator does not.
 
@@ -85,6 +86,9 @@ def scenarios(
         Awkward conditions, or "more-channels", to leave out.
     mp3 : bool
         Add coded mixtures of two speech sources.
+    rooms : bool
+        Draw rooms, of 2 or 3 sources, in place of instantaneous mixtures. ``fuzz`` does so for a
+        time-frequency separator.
 
     Returns
     -------

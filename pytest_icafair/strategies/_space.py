@@ -9,7 +9,14 @@ from collections.abc import Collection
 from typing import Any
 
 from .._validation import BadInput, one_of
-from ..mixtures.conditions import CONDITIONS, EXTRA_CHANNEL, GROUPS, TAIL_CHANGING, UNITS
+from ..mixtures.conditions import (
+    CONDITIONS,
+    EXTRA_CHANNEL,
+    GROUPS,
+    NOT_IN_A_ROOM,
+    TAIL_CHANGING,
+    UNITS,
+)
 from ..mixtures.matrices import DEFAULT_CONDITION
 from ..problems.noisy import TWO_SOURCE_LEVEL_DB
 from ..scenario.model import Scenario
@@ -28,6 +35,7 @@ _NOISES = (None, None, None, "correlated", "source")
 _SPARE_CHANNELS = (0, 0, 0, 0, 0, 0, 1, 2, 5)
 # Long records of many sources would take most of the time and show nothing new.
 _USUAL_VALUES = 400_000
+_ROOM_SAMPLES, _ROOM_FRACTION, _SPARE_ROOM_FRACTION = 32_000, 0.1, 0.02
 _CODED_SAMPLES, _CODED_MER_DB = 2**15, 22
 
 
@@ -41,6 +49,7 @@ class Space:
         sigma: Bounds,
         without: Collection[str],
         mp3: bool,
+        rooms: bool,
     ) -> None:
         kinds = check_kinds(sources)
         self._left_out = {
@@ -51,7 +60,10 @@ class Space:
         self._shortest, self._longest = map(int, limits("n_samples", n_samples, 1, 2**22))
         self._conditioning = limits("condition", condition, 2, 300)
         self._quietest, self._loudest = limits("sigma", sigma, 0, 1)
-        self._mp3 = mp3
+        self._mp3, self._rooms = mp3, rooms
+        self._room_counts = [count for count in (2, 2, 3) if fewest <= count <= most]
+        if rooms and not (self._room_counts and self._longest >= _ROOM_SAMPLES and not mp3):
+            raise BadInput(f"Rooms need 2 or 3 sources and {_ROOM_SAMPLES:,} samples, and no mp3.")
         # For each number of sources, the families that the longest record can solve.
         self._families = {
             count: [
@@ -83,7 +95,8 @@ class Space:
         if "int16" in awkward:
             awkward -= {*UNITS, "gains"}
         coded = choices.pick((False, False, self._mp3))
-        problem = self._coded(choices, awkward) if coded else self._noisy(choices, awkward)
+        draw = self._room if self._rooms else self._coded if coded else self._noisy
+        problem = draw(choices, awkward)
         # Held to the contracts, but at the more forgiving pass rate: thousands of these are tried.
         return Scenario(name="fuzz", kind="robustness", pass_rate=0.9, **problem)
 
@@ -124,6 +137,19 @@ class Space:
             "noise": choices.pick(_NOISES),
             "awkward": tuple(awkward),
             "repeat": choices.pick(range(16)) == 15,
+        }
+
+    def _room(self, choices: Choices, awkward: set[str]) -> dict[str, Any]:
+        count = choices.pick(self._room_counts)
+        spare = choices.pick((0, 0, 0, 1)) * (MORE_CHANNELS not in self._left_out)
+        return {
+            "rt60": choices.pick((0.05, 0.08, 0.1)),
+            "n_sources": count,
+            "n_channels": count + spare if spare else None,
+            "n_samples": pick_length(choices, max(self._shortest, _ROOM_SAMPLES), self._longest),
+            # Methods for rooms do not claim to cope with dependent microphones, or with an offset.
+            "awkward": tuple(awkward - NOT_IN_A_ROOM - {*EXTRA_CHANNEL, "offset", "gains"}),
+            "fraction": _SPARE_ROOM_FRACTION if spare else _ROOM_FRACTION,
         }
 
     def _coded(self, choices: Choices, awkward: set[str]) -> dict[str, Any]:
