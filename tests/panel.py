@@ -127,6 +127,33 @@ SOUND_BY_BIN = {
 }
 
 
+def _room_methods():
+    import pyroomacoustics as pra
+    from ssspy.bss import fdica, ilrma, iva
+
+    for name in ("auxiva", "ilrma", "fastmnmf"):
+        method = getattr(pra.bss, name)
+        yield name, time_frequency(lambda Z, f=method: f(Z), axes="frames, bins, channels")
+    for name, make in {
+        "ssspy-iva": lambda rng: iva.AuxLaplaceIVA(record_loss=False),
+        "ssspy-ilrma": lambda rng: ilrma.GaussILRMA(2, record_loss=False, rng=rng),
+        "ssspy-fdica": lambda rng: fdica.AuxLaplaceFDICA(record_loss=False),
+    }.items():
+        yield (
+            name,
+            time_frequency(
+                lambda Z, rng, f=make: f(rng)(Z, n_iter=30), axes="channels, bins, frames"
+            ),
+        )
+
+
+def sound_in_rooms():
+    """Made on request, because these libraries are slow to import."""
+    windows = {f"auxiva-{n}": time_frequency(reference.auxiva, window=n) for n in (512, 2048)}
+    unaligned = {"pham-cardoso": time_frequency(reference.pham_cardoso, window=512)}
+    return dict(_room_methods()) | windows | unaligned
+
+
 def identity(X, n_sources):
     return np.eye(len(X))
 

@@ -6,6 +6,7 @@ import numpy as np
 
 from ..metrics.arrays import Array
 from ..metrics.matching import MISSING
+from ..metrics.spectra import short_time
 from ..separators.base import Fit
 from ..separators.separation import BadAnswer, Parts
 from .trial import Trial
@@ -56,13 +57,14 @@ def same_answer(first: Parts, second: Parts, tolerance: float = SAME_ANSWER) -> 
 
 
 def outputs_of(parts: Parts, X: Array) -> Array:
-    """The separated signals, from whichever part gives them."""
+    """The separated signals, from whichever part gives them. By bin, they are spectrograms."""
     if parts.sources is not None:
         return parts.sources
     unmixing = (
         np.linalg.pinv(np.asarray(parts.mixing)) if parts.unmixing is None else parts.unmixing
     )
-    return np.asarray(unmixing @ (X - X.mean(axis=1, keepdims=True, dtype=np.float64)))
+    channels = X - X.mean(axis=1, keepdims=True, dtype=np.float64)
+    return np.asarray(unmixing @ (short_time(channels, parts.window) if parts.by_bin else channels))
 
 
 def same(first: Array | None, second: Array | None, tolerance: float) -> bool:

@@ -3,6 +3,7 @@
 from dataclasses import replace
 
 from ..mixtures.matrices import fair_mixing_matrix
+from ..mixtures.mixture import Mixture
 from ..separators.separation import BadAnswer, Separation, read_answer
 from .consistency import (
     SAME_ANSWER,
@@ -29,12 +30,11 @@ def fit_then_transform(trial: Trial) -> None:
 
 
 def separates_held_out_samples(trial: Trial) -> None:
-    whole = trial.mixture
-    # The halves have one length, so that a transform which returns its training sources is
-    # told that it does not separate, and not merely that a shape is wrong.
+    # Of one length, so that a transform which returns its training sources is told that it does
+    # not separate, and not merely that a shape is wrong.
+    half = trial.mixture.sources.shape[1] // 2
     training, held_out = (
-        replace(whole, observed=whole.observed[:, half].copy(), sources=whole.sources[:, half])
-        for half in _halves(whole.sources.shape[1])
+        _excerpt(trial.mixture, part) for part in (slice(half), slice(-half, None))
     )
     trial.mixture = training
     fit = trial.separated(transform=(held_out.observed,))
@@ -42,8 +42,10 @@ def separates_held_out_samples(trial: Trial) -> None:
     trial.require_separated(parts, "transform does not separate new samples.", held_out)
 
 
-def _halves(n_samples: int) -> tuple[slice, slice]:
-    return slice(n_samples // 2), slice(n_samples - n_samples // 2, None)
+def _excerpt(whole: Mixture, samples: slice) -> Mixture:
+    observed, sources = whole.observed[:, samples].copy(), whole.sources[:, samples]
+    images = None if whole.images is None else whole.images[:, samples]
+    return replace(whole, observed=observed, sources=sources, images=images)
 
 
 def transforms_each_sample_alone(trial: Trial) -> None:

@@ -3,16 +3,20 @@
 import numpy as np
 
 from ..metrics.moments import centred
+from ..separators.base import ABILITIES
 from ..separators.separation import BadAnswer
 from .consistency import outputs_of
-from .trial import Trial
+from .trial import NotApplicable, Trial
 
 # An output this far below the others is plainly empty, and misleads nobody.
 _SILENT = 1e-5
 
 
 def gives_the_count_asked_for(trial: Trial) -> None:
-    fit, asked = trial.judge(trial.fit()), trial.mixture.n_asked
+    asked, separator = trial.mixture.n_asked, trial.separator
+    if "n_sources" not in separator.abilities and separator.own_n_sources != asked:
+        raise NotApplicable(f"needs a separator that {ABILITIES['n_sources']}")
+    fit = trial.judge(trial.fit())
     if fit.parts.n_outputs != asked:
         raise BadAnswer(f"Asked for {asked} components, it gave {fit.parts.n_outputs}.")
 

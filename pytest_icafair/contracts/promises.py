@@ -3,14 +3,16 @@
 import numpy as np
 
 from ..metrics.moments import centred, correlation
-from ..separators.separation import BadAnswer, Parts, Separation
+from ..metrics.spectra import short_time
+from ..mixtures.rooms import convolve
+from ..separators.separation import PARTS, BadAnswer, Separation
 from .consistency import outputs_of
-from .trial import Missed, Trial
+from .trial import Missed, NotApplicable, Trial
 
 # Room for dividing by N − 1, and for single precision.
 _TOLERANCE = 2e-3
 # Of the power at the microphone.
-_IMAGE_ERROR = 0.02
+_IMAGE_ERROR, _ROOM_IMAGE_ERROR = 0.02, 0.15
 
 
 def unit_variance(trial: Trial) -> None:
@@ -35,7 +37,7 @@ def keeps_dtype(trial: Trial) -> None:
             trial.judge(fit)
         given = {"the answer": fit.answer}
         if isinstance(fit.answer, Separation):
-            given = {f"the {name}": getattr(fit.answer, name) for name in Parts._fields}
+            given = {f"the {name}": getattr(fit.answer, name) for name in PARTS}
         given |= zip(["transform(X)"], fit.transformed, strict=False)
         given |= zip(["inverse_transform"], fit.reconstructed, strict=False)
         for name, part in given.items():
@@ -53,14 +55,23 @@ def no_warnings(trial: Trial) -> None:
 
 def projected_back(trial: Trial) -> None:
     """Each output is its source as one microphone hears it, the same one for all."""
-    mixture = trial.mixture
-    outputs = outputs_of(trial.separated().parts, mixture.observed)[trial.scores[0].outputs]
-    outputs = outputs - outputs.mean(axis=1, keepdims=True)
-    errors = [
-        (outputs - gains[:, None] * mixture.sources).var(axis=1).max() / channel.var()
-        for gains, channel in zip(mixture.mixing, mixture.observed, strict=True)
-    ]
-    if min(errors) > _IMAGE_ERROR:
+    parts, mixture = trial.separated().parts, trial.mixture
+    outputs = outputs_of(parts, mixture.observed)
+    if parts.by_bin:
+        if not parts.aligned:
+            raise NotApplicable("needs a separator that aligns its bins")
+        outputs = outputs.swapaxes(0, 1)
+    outputs, errors = outputs[trial.scores[0].outputs], []
+    for channel in range(len(mixture.mixing)):
+        if mixture.responses is None:
+            images = mixture.mixing[channel, :, None] * mixture.sources
+        else:
+            images = convolve(mixture.responses[[channel]], mixture.sources)[1]
+        if parts.by_bin:
+            images = short_time(images, parts.window).swapaxes(0, 1)
+        worst = max(np.var(output - image) for output, image in zip(outputs, images, strict=True))
+        errors.append(worst / np.var(images.sum(axis=0)))
+    if min(errors) > (_ROOM_IMAGE_ERROR if mixture.is_room else _IMAGE_ERROR):
         raise Missed(
             "Projection back was promised, and the outputs are not the sources as any one "
             f"microphone hears them: the error is {min(errors):.2g} of that microphone's power."

@@ -1,6 +1,8 @@
 """One seed gives one answer."""
 
-from ..separators.separation import BadAnswer, Parts
+import copy
+
+from ..separators.separation import PARTS, BadAnswer
 from .consistency import SAME_ANSWER, fits_cleanly, same
 from .trial import Trial
 
@@ -10,10 +12,10 @@ def repeats_its_answer(trial: Trial) -> None:
     # `if seed:` is a common way to ignore a seed.
     seed = trial.seed if trial.number else 0
     # Copied, in case the separator writes its next answer over this one.
-    first = [part if part is None else part.copy() for part in fits_cleanly(trial, seed=seed).parts]
+    first = copy.deepcopy(fits_cleanly(trial, seed=seed).parts)
     trial.fit(trial.draw_another())
     second = trial.fit(seed=seed, global_seed=trial.seed + 1).parts
-    for name, before, after in zip(Parts._fields, first, second, strict=True):
+    for name, before, after in zip(PARTS, first, second, strict=True):
         if not same(before, after, SAME_ANSWER):
             raise BadAnswer(
                 f"The same data and seed ({seed}) gave another {name} after a different problem "

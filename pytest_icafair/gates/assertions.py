@@ -84,7 +84,7 @@ def assert_mer(estimate: Any, mixture: Mixture, *, min_db: float, targets: Targe
 
 
 def sinr_demand(mixture: Mixture, fraction: float) -> Demand:
-    if not require_mixture(mixture).noise_covariance.any():
+    if not (mixture.is_room or mixture.noise_covariance.any()):
         raise BadInput(
             f"{'A coded' if mixture.kbps else 'A noise-free'} mixture has no SINR bound to take a "
             "fraction of. Use assert_mer(estimate, mixture, min_db=...) instead."

@@ -13,7 +13,7 @@ from ..contracts.trial import Contract, Missed, NotApplicable, Trial, Usage
 from ..mixtures.mixture import Mixture
 from ..mixtures.recordings import Audio, Recordings, as_recordings
 from ..mixtures.sources import SourceKind
-from ..reference import efica, jade, pham_cardoso
+from ..reference import auxiva, efica, jade, pham_cardoso
 from ..scenario.drawing import draw, separator_seed
 from ..scenario.library import Choice, select, shipped
 from ..scenario.model import BY_KIND, Scenario
@@ -243,7 +243,11 @@ class Gate:
         if not self._recorded:
             return False
         # Two methods, so that a draw on which only the stronger just succeeds is not counted.
-        methods = (efica, jade) if "super-gaussian" in self.separator.kinds else (pham_cardoso,)
+        methods: tuple[Any, ...] = (
+            (efica, jade) if "super-gaussian" in self.separator.kinds else (pham_cardoso,)
+        )
+        if trial.mixture.is_room:
+            methods = (auxiva,)
         gates = (replace(self, separator=adapt(method), usage=Usage()) for method in methods)
         return not all(gate.trial(trial.number, trial.mixture).passed for gate in gates)
 

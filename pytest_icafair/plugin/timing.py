@@ -59,7 +59,7 @@ def _demand(mixture: Mixture, fraction: float | None, min_db: float | None) -> D
         return sinr_demand(mixture, fraction)
     if min_db is not None:
         return mer_demand(min_db)
-    if mixture.noise is None:
-        raise BadInput("A coded mixture needs a threshold: give min_db.")
+    if mixture.noise is None or mixture.is_room:
+        raise BadInput("A coded mixture needs min_db, and a room needs a fraction.")
     bound = sinr_bound(mixture.underlying.mixing, mixture.underlying.noise_covariance)
     return calibrated_demand(mixture.source_names, bound.min(), mixture.sources.shape[1])

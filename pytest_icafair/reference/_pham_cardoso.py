@@ -70,7 +70,7 @@ def pham_cardoso(
     return np.asarray(joint_diagonaliser(covariances, n_channels)[0] @ whitener)
 
 
-vars(pham_cardoso)["icafair_sources"] = ("non-stationary",)
+vars(pham_cardoso).update(icafair_sources=("non-stationary",), icafair_aligned=False)
 
 
 def joint_diagonaliser(covariances: Array, n_outputs: int) -> Array:

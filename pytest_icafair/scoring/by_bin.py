@@ -2,10 +2,11 @@
 
 import numpy as np
 
-from ..metrics.arrays import Array, adjoint, decibels, unit_rows
+from ..metrics.arrays import Array, decibels, unit_rows
 from ..metrics.bounds import sinr_bound
 from ..metrics.mer import mer_by_bin_db
 from ..metrics.scores import sinr
+from ..metrics.spectra import cross_by_bin, power_by_bin
 from ..mixtures.mixture import Mixture
 from ..separators.separation import BadAnswer, require_finite
 from ..separators.time_frequency import stft
@@ -47,7 +48,7 @@ def score_by_bin(answer: Answer, demand: Demand) -> list[Score]:
 def covariances_by_bin(signals: Array, window: int) -> Array:
     """(bins, channels, channels)."""
     spectra = stft(signals, window)
-    return np.asarray(spectra @ adjoint(spectra) / spectra.shape[-1])
+    return np.asarray(cross_by_bin(spectra, spectra) / spectra.shape[-1])
 
 
 def _judged_bins(mixture: Mixture, window: int) -> tuple[Array, Array]:
@@ -64,7 +65,7 @@ def _judged_bins(mixture: Mixture, window: int) -> tuple[Array, Array]:
 
 
 def _power(spectra: Array) -> Array:
-    return np.asarray((np.abs(spectra) ** 2).mean(axis=-1))
+    return np.asarray(power_by_bin(spectra) / spectra.shape[-1])
 
 
 def _sinr_by_bin(

@@ -20,6 +20,8 @@ WIDE_GAP_DB = 6.0
 
 def diagnose(parts: Parts, score: Score, mixture: Mixture, demand: Demand) -> list[str]:
     """Findings on the part that ``score`` judged."""
+    if score.findings:
+        return score.findings()
     findings = list(_orientation(parts, score, mixture, demand))
     # What follows reads WA as the whole story, which it is not when sources count as noise.
     is_whole = mixture.n_asked == len(mixture.sources)
@@ -38,12 +40,12 @@ def gain_matrix(unmixing: Array, mixture: Mixture) -> Array:
 
 
 def _orientation(parts: Parts, score: Score, mixture: Mixture, demand: Demand) -> Iterator[str]:
-    given = parts._asdict().get(score.part)
+    given = parts.arrays.get(score.part)
     if given is None or score.part == "sources":
         return
 
     def passes(candidate: Array) -> bool:
-        return all_passed(score_parts(Parts(**{score.part: candidate}), mixture, demand))
+        return all_passed(score_parts(Parts.only(score.part, candidate), mixture, demand))
 
     if score.part == "mixing" and passes(given):
         yield "The mixing would pass alone: its columns are not in the order of the outputs."

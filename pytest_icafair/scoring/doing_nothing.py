@@ -26,6 +26,6 @@ def idle_scores(answer: Parts, mixture: Mixture, demand: Demand) -> dict[str, Sc
     identity: Array = np.broadcast_to(np.eye(len(mixture.mixing)), zca.shape)
     unmixings = {"the identity": identity, "PCA whitening": pca, "ZCA whitening": zca}
     return {
-        name: score_parts(Parts(unmixing), mixture, demand)[0]
+        name: score_parts(Parts(unmixing, aligned=answer.aligned), mixture, demand)[0]
         for name, unmixing in unmixings.items()
     }

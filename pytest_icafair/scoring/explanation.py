@@ -26,7 +26,7 @@ def explain(parts: Parts, scores: list[Score], mixture: Mixture, demand: Demand)
     score = next(score for score in scores if not score.passed)
     worst = score.worst
     is_fraction = demand.fraction and score.bound_db is not None
-    share = f" ({demand.fraction:g} of the bound)" if is_fraction else ""
+    share = f" ({demand.fraction:g} of the {_level(mixture)})" if is_fraction else ""
     achieved_db, required_db = score.achieved_db[worst], score.required_db[worst]
     headline = (
         f"{score.metric} of the {score.part}: {mixture.label(worst)} reached {achieved_db:.1f} dB, "
@@ -39,10 +39,15 @@ def explain(parts: Parts, scores: list[Score], mixture: Mixture, demand: Demand)
     return Explanation("\n".join(lines), diagnose(parts, score, mixture, demand), gain)
 
 
+def _level(mixture: Mixture) -> str:
+    """A room's Wiener filters are no bound: a longer window can beat them."""
+    return "reference" if mixture.is_room else "bound"
+
+
 def _table(score: Score, mixture: Mixture) -> list[str]:
     columns = {"achieved": score.achieved_db, "required": score.required_db}
     if score.bound_db is not None:
-        columns["bound"] = score.bound_db
+        columns[_level(mixture)] = score.bound_db
     if score.metric == "SINR" and (estimate := attainable(mixture)) is not None:
         columns["attainable (est.)"] = decibels(estimate)
     shown = sorted((score.achieved_db - score.required_db).argsort()[:_MAX_ROWS])

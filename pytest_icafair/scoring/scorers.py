@@ -6,6 +6,7 @@ from ..separators.separation import Parts
 from .answer import Answer
 from .by_bin import score_by_bin
 from .by_matrix import score_by_matrix
+from .convolutive import score_convolutive
 from .demand import Demand
 from .score import Score
 
@@ -13,6 +14,8 @@ from .score import Score
 _SCORERS = {
     ("instantaneous", False): score_by_matrix,
     ("instantaneous", True): score_by_bin,
+    ("convolutive", False): score_convolutive,
+    ("convolutive", True): score_convolutive,
 }
 
 

@@ -8,7 +8,8 @@ from typing import Any
 
 import numpy as np
 
-from .base import Request, Separator
+from .base import Fit, Request, Separator
+from .separation import ByBin
 
 # For each field of a request, the names that it goes by. A function is given the first it has.
 _NAMES = {
@@ -50,8 +51,7 @@ class Function(Separator):
         )
 
     def takes(self, option: str) -> bool:
-        kinds = {each.kind for each in _signature(self.target).parameters.values()}
-        return super().takes(option) or Parameter.VAR_KEYWORD in kinds
+        return super().takes(option) or takes_any_keyword(self.target)
 
     def _configured(self, options: Mapping[str, Any]) -> Any:
         return functools.partial(self.target, **options)
@@ -68,6 +68,11 @@ class Function(Separator):
                 keywords[name] = value
         return self.target(request.X, *positional, **keywords)
 
+    def read(self, outcome: Any, request: Request) -> Fit:
+        return Fit(
+            outcome, changed=["input"] * (isinstance(outcome, ByBin) and outcome.changed_input)
+        )
+
 
 def open_parameters(function: Callable[..., Any]) -> dict[str, Parameter]:
     """Those that it names after X, and that the user has not bound."""
@@ -75,6 +80,10 @@ def open_parameters(function: Callable[..., Any]) -> dict[str, Parameter]:
     bound = function.keywords if isinstance(function, functools.partial) else {}
     unnamed = (Parameter.VAR_POSITIONAL, Parameter.VAR_KEYWORD)
     return {p.name: p for p in parameters if p.kind not in unnamed and p.name not in bound}
+
+
+def takes_any_keyword(function: Callable[..., Any]) -> bool:
+    return any(p.kind is Parameter.VAR_KEYWORD for p in _signature(function).parameters.values())
 
 
 def _signature(function: Callable[..., Any]) -> inspect.Signature:

@@ -1,7 +1,8 @@
 """A separator's answer, and how to read one."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -9,7 +10,9 @@ from numpy.typing import ArrayLike
 from .._validation import BadInput
 from ..metrics.arrays import Array
 from ..metrics.moments import centred, correlation
+from ..metrics.spectra import count_frames
 
+PARTS = ("unmixing", "mixing", "sources")
 _WHAT_TO_RETURN = (
     "Return one thing: the unmixing matrix, the separated signals, or "
     "Separation(unmixing=..., mixing=..., sources=...)."
@@ -37,7 +40,8 @@ class Separation:
 
     Notes
     -----
-    A time-frequency separator's matrices have a first axis of STFT bins.
+    A time-frequency separator's matrices have a first axis of STFT bins, and its sources are
+    spectrograms.
     """
 
     unmixing: ArrayLike | None = None
@@ -52,27 +56,48 @@ class BadAnswer(BadInput):
     """An answer that cannot be scored."""
 
 
-class Parts(NamedTuple):
+@dataclass(frozen=True, kw_only=True, eq=False)
+class ByBin(Separation):
+    """What ``time_frequency`` returns: the answer, with what only that wrapper knows."""
+
+    aligned: bool
+    changed_input: bool
+
+
+@dataclass(frozen=True)
+class Parts:
     """A ``Separation`` whose parts are arrays of the right shapes."""
 
     unmixing: Array | None = None
     mixing: Array | None = None
     sources: Array | None = None
+    aligned: bool = True
+
+    @classmethod
+    def only(cls, name: str, part: Any) -> "Parts":
+        return cls(**{name: part})
+
+    def __iter__(self) -> Iterator[Array | None]:
+        return iter((self.unmixing, self.mixing, self.sources))
+
+    @property
+    def arrays(self) -> dict[str, Array]:
+        """The parts that were given."""
+        return {name: part for name in PARTS if (part := getattr(self, name)) is not None}
 
     @property
     def by_bin(self) -> bool:
-        return any(part is not None and part.ndim == 3 for part in self)
+        return any(part.ndim == 3 for part in self.arrays.values())
 
     @property
     def window(self) -> int:
-        """The length of the STFT's window, for matrices by bin."""
-        return next(2 * (len(part) - 1) for part in self if part is not None and part.ndim == 3)
+        """The length of the STFT's window, for parts by bin."""
+        return 2 * (len(next(iter(self.arrays.values()))) - 1)
 
     @property
     def n_outputs(self) -> int:
-        if self.mixing is not None:
-            return int(self.mixing.shape[-1])
-        return next(int(part.shape[-2]) for part in self if part is not None)
+        name, part = next(iter(self.arrays.items()))
+        return int(part.shape[-1 if name == "mixing" else -2])
 
 
 def without_output_for(outputs: Array, signal: Array) -> Array:
@@ -87,7 +112,7 @@ def read_answer(answer: Any, n_channels: int, n_samples: int) -> Parts:
     """Sort an answer into parts by its shape. Orientation is never guessed."""
     if not isinstance(answer, Separation):
         array = _as_numbers("The answer", answer)
-        is_signals = array.ndim == 2 and max(array.shape) >= min(n_samples, 2 * n_channels + 1)
+        is_signals = max(array.shape[-2:], default=0) >= min(n_samples, 2 * n_channels + 1)
         answer = Separation(sources=array) if is_signals else Separation(unmixing=array)
     layouts = {
         "unmixing": ("outputs", n_channels),
@@ -105,7 +130,7 @@ def read_answer(answer: Any, n_channels: int, n_samples: int) -> Parts:
     if len(set(outputs.values())) > 1 or len({part.shape[:-2] for part in parts.values()}) > 1:
         shapes = ", ".join(f"{name} {part.shape}" for name, part in parts.items())
         raise BadAnswer(f"The shapes of the parts do not fit each other: {shapes}.")
-    return Parts(**parts)
+    return Parts(**parts, aligned=not isinstance(answer, ByBin) or answer.aligned)
 
 
 def require_finite(name: str, part: Array) -> None:
@@ -126,7 +151,14 @@ def _read_part(name: str, given: Any, layout: tuple[Any, Any], n_channels: int) 
             for size, wanted in zip(shape, layout, strict=True)
         )
 
-    if part.ndim == 3 and len(part) > 2 and name != "sources" and fits(part.shape[1:]):
+    if part.ndim == 3 and len(part) > 2:
+        if name == "sources":
+            layout = ("outputs", count_frames(layout[1], 2 * (len(part) - 1)))
+        if not fits(part.shape[1:]):
+            raise BadAnswer(
+                f"The {name} by bin must have the shape (bins, {layout[0]}, {layout[1]}), with at "
+                f"most {n_channels} outputs, not {part.shape}."
+            )
         # Bins that are not judged may hold anything, so scoring checks what is finite.
         return part.astype(np.complex128)
     if not fits(part.shape):

@@ -1,5 +1,7 @@
-"""Separators that work on an STFT and return one matrix for each bin."""
+"""Separators that work on an STFT ."""
 
+import dataclasses
+import functools
 import inspect
 from collections.abc import Callable
 from typing import Any
@@ -8,55 +10,101 @@ import numpy as np
 
 from .._validation import BadInput, whole_number
 from ..metrics.arrays import Array, as_array
-from .function import open_parameters
-from .separation import BadAnswer, Separation
+from ..metrics.spectra import short_time
+from .function import open_parameters, takes_any_keyword
+from .separation import PARTS, BadAnswer, ByBin, Separation
 
 _AXES = ("bins", "channels", "frames")
 
 
 def time_frequency(
-    separator: Callable[..., Any], *, window: int = 1024, axes: str = "bins, channels, frames"
+    separator: Callable[..., Any],
+    *,
+    window: int = 1024,
+    axes: str = "bins, channels, frames",
+    aligned: bool = True,
 ) -> Callable[..., Separation]:
     """Make a separator of (channels, samples) from one that takes an STFT.
 
     Parameters
     ----------
     separator : function
-        Takes a one-sided STFT with a Hann window and half overlap. Returns unmixing matrices
-        (bins, outputs, channels), or a ``Separation`` of matrices by bin.
+        Takes a one-sided STFT with a Hann window and half overlap. Returns filters
+        (bins, outputs, channels), separated spectrograms in the order of ``axes``, or both, as a
+        pair or a ``Separation``. Filters apply as ``W @ Z`` in each bin, with no conjugate.
     window : int
         The window's length in samples.
     axes : str
         The order in which ``separator`` takes "bins", "channels" and "frames".
+    aligned : bool
+        Whether an output holds the same source in every bin. If that is left to a later step,
+        say False, and each bin is scored in its own best order.
 
     Returns
     -------
     function
         A separator for ``conformance``, ``check`` and the assertions.
+
+    Examples
+    --------
+    >>> from pytest_icafair import check, reference
+    >>> check(time_frequency(reference.auxiva), "room-2-sources")
+    <room-2-sources passed after 8 trials>
     """
     order = axes.replace(",", " ").split()
     if sorted(order) != list(_AXES):
         raise BadInput(f"axes must be {', '.join(_AXES)}, in any order, not {axes!r}.")
     window = _checked_window(window)
 
+    inner = separator.func if isinstance(separator, functools.partial) else separator
+    aligned = aligned and getattr(inner, "icafair_aligned", True)
+    to_theirs = [_AXES.index(axis) for axis in order]
+
     def separate(X: Array, *arguments: Any, **keywords: Any) -> Separation:
-        spectra = stft(X, window).transpose([_AXES.index(axis) for axis in order])
-        answer = separator(np.ascontiguousarray(spectra), *arguments, **keywords)
-        if not isinstance(answer, Separation):
-            answer = Separation(unmixing=answer)
-        matrices = answer.mixing if answer.unmixing is None else answer.unmixing
-        shape = getattr(matrices, "shape", None)
-        if shape is None or len(shape) != 3 or shape[0] != window // 2 + 1:
-            raise BadAnswer(
-                "A time-frequency separator must return one matrix for each bin, of shape "
-                f"({window // 2 + 1}, outputs, channels), not {shape or type(matrices).__name__}."
-            )
-        return answer
+        spectra = stft(X, window).transpose(to_theirs)
+        spectra = spectra.astype(np.complex64) if np.asarray(X).dtype == np.float32 else spectra
+        answer = separator(given := spectra.copy(), *arguments, **keywords)
+        parts = _sorted(answer, spectra.shape, order.index("channels"), window)
+        if parts.get("sources") is not None:
+            parts["sources"] = np.transpose(parts["sources"], np.argsort(to_theirs))
+        return ByBin(**parts, aligned=aligned, changed_input=not np.array_equal(given, spectra))
 
     first = inspect.Parameter("signals", inspect.Parameter.POSITIONAL_ONLY)
-    signature = inspect.Signature([first, *open_parameters(separator).values()])
+    # Options that the separator takes without naming them are passed on too.
+    rest = [inspect.Parameter("keywords", inspect.Parameter.VAR_KEYWORD)] * takes_any_keyword(
+        separator
+    )
+    signature = inspect.Signature([first, *open_parameters(separator).values(), *rest])
     vars(separate).update(__signature__=signature, icafair_by_bin=True)
     return separate
+
+
+def _sorted(answer: Any, shape: tuple[int, ...], channels: int, window: int) -> dict[str, Any]:
+    """The fields of a ``Separation``. ``shape`` is the STFT's, and ``channels`` that axis of it."""
+    n_bins = window // 2 + 1
+
+    def part_of(array: Any) -> str:
+        found: tuple[int, ...] = getattr(array, "shape", ())
+        if len(found) == 3 and all(found[axis] == shape[axis] for axis in {0, 1, 2} - {channels}):
+            return "sources"
+        if len(found) == 3 and found[0] == n_bins and max(found[1:]) <= shape[channels]:
+            return "unmixing"
+        outputs = ", ".join("outputs" if k == channels else str(n) for k, n in enumerate(shape))
+        raise BadAnswer(
+            "A time-frequency separator must return one matrix for each bin, of shape "
+            f"({n_bins}, outputs, channels), or spectrograms of shape ({outputs}), or both, not "
+            f"{found or type(array).__name__}."
+        )
+
+    if isinstance(answer, Separation):
+        for name in PARTS:
+            if (part := getattr(answer, name)) is not None:
+                part_of(part)
+        return {each.name: getattr(answer, each.name) for each in dataclasses.fields(Separation)}
+    arrays = answer if isinstance(answer, tuple) else (answer,)
+    if len(parts := {part_of(array): array for array in arrays}) < len(arrays):
+        raise BadAnswer("A pair must be one set of filters and one of spectrograms.")
+    return parts
 
 
 def stft(signals: Array, window: int = 1024) -> Array:
@@ -73,17 +121,15 @@ def stft(signals: Array, window: int = 1024) -> Array:
     -------
     ndarray of shape (bins, channels, frames)
     """
-    from scipy.signal import ShortTimeFFT  # slow to import, and only this domain needs it
-
     channels, window = as_array("signals", signals, "channels, samples"), _checked_window(window)
+    if np.iscomplexobj(channels):
+        raise BadInput("signals must be real.")
     if channels.shape[1] < window:
         raise BadInput(f"A window of {window} is longer than {channels.shape[1]} samples.")
-    transform = ShortTimeFFT.from_window("hann", 1, window, window // 2)
-    return np.asarray(transform.stft(channels)).swapaxes(0, 1)
+    return short_time(channels, window)
 
 
 def _checked_window(window: int) -> int:
-    """As a Python int, the only kind that older scipy takes."""
     size = whole_number("window", window, 4)
     if size % 2:
         raise BadInput(f"window must be even, not {window}.")

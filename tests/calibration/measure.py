@@ -10,6 +10,8 @@ from tests import panel
 
 def sound_panel(scenario, by_bin=False):
     """Every sound separator that would be given this scenario."""
+    if scenario.is_room:
+        return panel.sound_in_rooms()
     if by_bin:
         return panel.SOUND_BY_BIN
     return {

@@ -19,7 +19,8 @@ SCENARIOS = Path(__file__).parents[2] / "scenarios"
 # Thresholds are set on one seed and verified on another.
 CALIBRATION_SEED, VERIFICATION_SEED = 1001, 1002
 PERCENTILE = 2
-_LOCAL_MINIMUM_DB = 15
+# In a room the scores are lower, so a local minimum is less far below the rest.
+_LOCAL_MINIMUM_DB, _ROOM_LOCAL_MINIMUM_DB = 15, 8
 # A worst-column MER has a long lower tail, which a few hundred draws show only roughly.
 MARGIN_DB = {"fraction": 1.0, "min_mer_db": 4.0, "min_bin_mer_db": 2.0}
 LEAST_SOUND_RATE = {"accuracy": 0.95, "robustness": 0.99}
@@ -31,7 +32,7 @@ _CHANCE = 0.01
 def draws_for(scenario, draws, by_bin=False):
     """Fewer for the problems that cost the most."""
     size = scenario.problem.size
-    costly = by_bin or size.n_sources**2 * size.n_samples > 1.5e6
+    costly = by_bin or scenario.is_room or size.n_sources**2 * size.n_samples > 1.5e6
     return max(draws // (10 if size.n_sources > 16 else 3 if costly else 1), 10)
 
 
@@ -42,7 +43,8 @@ def calibrate(scenario, draws):
         by_bin = key == "min_bin_mer_db"
         count = draws_for(scenario, draws, by_bin)
         margins = measure(sound_panel(scenario, by_bin), scenario, CALIBRATION_SEED, count)
-        shift_db = min(map(low_percentile, margins.values())) - MARGIN_DB[key]
+        depth = _ROOM_LOCAL_MINIMUM_DB if scenario.is_room else _LOCAL_MINIMUM_DB
+        shift_db = min(low_percentile(each, depth) for each in margins.values()) - MARGIN_DB[key]
         if key == "fraction":
             fraction = scenario.fraction * 10 ** (shift_db / 10)
             step = 10 ** (math.floor(math.log10(fraction)) - 1)
@@ -52,9 +54,9 @@ def calibrate(scenario, draws):
     return scenario.name, found
 
 
-def low_percentile(margins_db):
+def low_percentile(margins_db, local_minimum_db=_LOCAL_MINIMUM_DB):
     """Of the draws that found the sources. No threshold could admit a wrong local minimum."""
-    found = margins_db[margins_db > np.median(margins_db) - _LOCAL_MINIMUM_DB]
+    found = margins_db[margins_db > np.median(margins_db) - local_minimum_db]
     return np.percentile(found, PERCENTILE)
 
 
@@ -71,7 +73,7 @@ def verify(scenario, draws):
     """One row for each way the scenario can be run: its least sound and luckiest pass rates."""
     rows = []
     for variant in _variants(scenario):
-        for by_bin in {False, variant.min_bin_mer_db is not None}:
+        for by_bin in {variant.is_room, variant.min_bin_mer_db is not None}:
             count = draws_for(variant, draws, by_bin)
             sound = _rates(sound_panel(variant, by_bin), variant, count)
             lucky = _rates(non_separators(by_bin), variant, min(count, 40))

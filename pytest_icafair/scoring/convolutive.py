@@ -1,0 +1,203 @@
+"""Score an answer to a room: one gain for each STFT bin, and one permutation for them all.
+
+In a bin, an output's SINR is ρ²/(1 − ρ²), for its correlation ρ with a source's image. The score is
+the mean over the bins in dB, so that the bass of speech does not drown the rest. A filter or a
+delay on the output costs nothing, and a discarded bin counts as a very bad one.
+"""
+
+from collections.abc import Iterator
+from functools import partial
+
+import numpy as np
+from scipy import fft
+
+from .._validation import BadInput
+from ..metrics.arrays import Array, adjoint, decibels, nonzero, ratio, unit_rows
+from ..metrics.matching import match, matched
+from ..metrics.spectra import cross_by_bin, power_by_bin, regress_by_bin, short_time
+from ..mixtures.mixture import Mixture
+from ..separators.separation import BadAnswer, Parts, require_finite
+from .answer import Answer
+from .demand import Demand
+from .score import Score
+
+# For answers that have no STFT of their own. At 8 kHz it is 1,024 samples.
+_WINDOW_SECONDS = 0.128
+_LEAST_AGREEMENT = 0.99
+_BANDS = 32
+_FLOOR_DB, _CEILING_DB = -20.0, 60.0
+
+
+class Room:
+    """A mixture's channels and images in the bins of one window."""
+
+    def __init__(self, mixture: Mixture, window: int) -> None:
+        if 4 * len(mixture.mixing) * window > 2 * mixture.observed.shape[1]:
+            raise BadInput(f"A window of {window} leaves too few frames. Raise n_samples.")
+        self.mixture, self.window = mixture, window
+        X = mixture.observed.astype(np.float64)
+        self.channels = short_time(X / nonzero(np.abs(X).max()), window)
+        self.images = short_time(np.asarray(mixture.images), window)
+        self.images /= np.sqrt(nonzero(power_by_bin(self.images)))[..., None]
+        cross = cross_by_bin(self.images, self.channels)
+        wiener = regress_by_bin(cross, cross_by_bin(self.channels, self.channels))
+        # What each bin's Wiener filter reaches, knowing the images: (bins, sources).
+        self.reference_db = _in_db((wiener * cross.conj()).real.sum(axis=-1))
+        # A bin counts for a source if that filter can lift it above the rest.
+        heard = self.reference_db > np.minimum(self.reference_db.max(axis=0) - 1, 0)
+        self.weights = heard / heard.sum(axis=0)
+
+    def pairwise_db(self, outputs: Array) -> Array:
+        """The SINR in each bin: (bins, outputs, sources)."""
+        cross = np.abs(cross_by_bin(outputs, self.images)) ** 2
+        return _in_db(cross / nonzero(power_by_bin(outputs))[..., None])
+
+    def mean_db(self, by_bin: Array) -> Array:
+        """From (bins, ..., sources) to (..., sources)."""
+        return np.asarray(np.einsum("b...s,bs->...s", by_bin, self.weights))
+
+    def score_db(self, pairwise_db: Array) -> tuple[Array, Array]:
+        """Each source's score, and its output."""
+        means = self.mean_db(pairwise_db)
+        outputs = match(means)
+        return matched(means, outputs, _FLOOR_DB), outputs
+
+    def outputs_of(self, parts: Parts) -> dict[str, Array]:
+        """The outputs' STFT, (bins, outputs, frames), as each part gives it."""
+        outputs = {}
+        for name, part in parts.arrays.items():
+            require_finite(name, part)
+            if name == "sources":
+                outputs[name] = self._spectra(part)
+            else:
+                filters = part if name == "unmixing" else np.linalg.pinv(part)
+                outputs[name] = unit_rows(filters) @ self.channels
+        return outputs
+
+    def _spectra(self, sources: Array) -> Array:
+        if sources.ndim == 3:
+            return unit_rows(sources)
+        signals = unit_rows(sources - sources.mean(axis=1, keepdims=True))
+        return short_time(_without_delay(signals, np.asarray(self.mixture.images)), self.window)
+
+
+def room_for(parts: Parts, mixture: Mixture) -> Room:
+    usual = 2 * round(_WINDOW_SECONDS / 2 * (mixture.sample_rate or 8000))
+    return Room(mixture, parts.window if parts.by_bin else usual)
+
+
+def score_convolutive(answer: Answer, demand: Demand) -> list[Score]:
+    if demand.min_mer_db is not None:
+        raise BadInput("A room has no one mixing matrix for a MER. Ask for a fraction instead.")
+    given = answer.given
+    room = room_for(given, answer.mixture)
+    outputs = room.outputs_of(given)
+    if given.by_bin and {"unmixing", "sources"} <= outputs.keys():
+        _require_agreement(room, given, outputs["unmixing"], outputs["sources"])
+    reference_db = room.mean_db(room.reference_db)
+    required_db = decibels(demand.required_sinr(10 ** (reference_db / 10), 0))
+    scores = []
+    for name, spectra in outputs.items():
+        pairwise = room.pairwise_db(spectra)
+        pairwise = pairwise if given.aligned else _aligned(pairwise)
+        achieved_db, chosen = room.score_db(pairwise)
+        worst = int(np.argmin(achieved_db - reference_db))
+        scores.append(
+            Score(
+                *("room SINR", name, achieved_db, required_db, reference_db, chosen),
+                by_frequency=_by_frequency(room, pairwise[:, chosen[worst], worst], worst),
+                findings=partial(_findings, room, given, name, pairwise, required_db),
+            )
+        )
+    return scores
+
+
+def _in_db(explained: Array) -> Array:
+    """ρ² as an SINR, within limits that keep one bin from deciding the mean."""
+    sinr = ratio(explained, np.maximum(1 - explained, 0))
+    return np.asarray(np.clip(decibels(sinr), _FLOOR_DB, _CEILING_DB))
+
+
+def _aligned(pairwise: Array) -> Array:
+    """With each bin's outputs in the order of the sources."""
+    return np.array([pairs[match(pairs)] for pairs in pairwise])
+
+
+def _without_delay(signals: Array, images: Array) -> Array:
+    """Each signal moved to where it best matches an image, since one gain a bin cannot do that."""
+    n_samples = signals.shape[1]
+    # The lag is all that is wanted, so single precision and a circular correlation will do.
+    size = fft.next_fast_len(n_samples, real=True)
+    ours, theirs = (fft.rfft(unit_rows(x).astype(np.float32), size) for x in (signals, images))
+    moved = np.zeros_like(signals)
+    for row, signal, spectrum in zip(moved, signals, ours, strict=True):
+        lag = int(np.abs(fft.irfft(spectrum * theirs.conj(), size)).argmax()) % size
+        lag -= size * (2 * lag > size)
+        kept = signal[max(lag, 0) : n_samples + min(lag, 0)]
+        row[max(-lag, 0) :][: len(kept)] = kept
+    return moved
+
+
+def _require_agreement(room: Room, given: Parts, filtered: Array, spectra: Array) -> None:
+    """Up to a gain in each bin, since projection back is often applied to the outputs alone."""
+
+    def agreement(filtered: Array) -> float:
+        cross = np.abs((filtered * spectra.conj()).sum(axis=-1)) ** 2
+        powers = power_by_bin(filtered) * power_by_bin(spectra)
+        each = np.where(powers > 0, cross / nonzero(powers), 1)
+        return float((room.weights.mean(axis=1) @ each).min())
+
+    if (found := agreement(filtered)) >= _LEAST_AGREEMENT:
+        return
+    turns = (
+        f" They would agree if the filters were {how}."
+        for how, filters in _turned(np.asarray(given.unmixing))
+        if agreement(unit_rows(filters) @ room.channels) >= _LEAST_AGREEMENT
+    )
+    raise BadAnswer(
+        "The parts disagree: the filters, applied to the STFT as W @ Z in each bin, have a "
+        f"correlation of {found**0.5:.2f} with the spectrograms.{next(turns, '')}"
+    )
+
+
+def _turned(filters: Array) -> Iterator[tuple[str, Array]]:
+    yield "conjugated", filters.conj()
+    if filters.shape[-1] == filters.shape[-2]:
+        yield "transposed", filters.swapaxes(-1, -2)
+        yield "conjugated and transposed", adjoint(filters)
+
+
+def _findings(
+    room: Room, given: Parts, part: str, pairwise: Array, required_db: Array
+) -> list[str]:
+    def passes(candidate: Array) -> bool:
+        return bool((room.score_db(candidate)[0] >= required_db).all())
+
+    if given.by_bin and part != "sources":
+        for how, matrices in _turned(given.arrays[part]):
+            other = room.pairwise_db(room.outputs_of(Parts.only(part, matrices))[part])
+            if passes(other if given.aligned else _aligned(other)):
+                return [f"The filters are {how}: undo that, and they would pass."]
+    if not given.aligned or not passes(_aligned(pairwise)):
+        return []
+    outputs = room.score_db(pairwise)[1]
+    wrong = np.flatnonzero([(match(pairs) != outputs).any() for pairs in pairwise])
+    low, high = np.percentile(wrong, [2, 98]) * (room.mixture.sample_rate or 8000) / room.window
+    return [
+        f"The bins are not aligned: {len(wrong)} of {len(pairwise)}, between {low:.0f} and "
+        f"{high:.0f} Hz, have their outputs in another order. If alignment is left to a later "
+        "step, declare time_frequency(..., aligned=False)."
+    ]
+
+
+def _by_frequency(room: Room, score_db: Array, source: int) -> dict[str, list[float]]:
+    starts = np.unique(np.linspace(0, len(score_db) - 1, _BANDS, endpoint=False).astype(int))
+    in_bands, sizes = (
+        partial(np.add.reduceat, indices=starts),
+        np.diff(starts, append=len(score_db)),
+    )
+    hertz = np.arange(len(score_db)) * (room.mixture.sample_rate or 8000) / room.window
+    curves = {"hertz": in_bands(hertz) / sizes}
+    for name, values in (("score_db", score_db), ("reference_db", room.reference_db[:, source])):
+        curves[name] = in_bands(values) / sizes
+    return {name: curve.round(1).tolist() for name, curve in curves.items()}
