@@ -144,7 +144,8 @@ class Gate:
         verdict.study, verdict.swept = scenario.sweep or (scenario.name, {})
         try:
             reason = reason_to_skip(self.separator, scenario)
-            reason = reason or self._decide(verdict, rule or self.usual_rule, levels)
+            with scenario.problem.within_memory():
+                reason = reason or self._decide(verdict, rule or self.usual_rule, levels)
         except (MissingExtra, NotApplicable) as error:
             reason = str(error)
         if reason:

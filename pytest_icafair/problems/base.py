@@ -2,6 +2,8 @@
 
 import dataclasses
 from abc import ABC, abstractmethod
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, ClassVar, NamedTuple
@@ -63,6 +65,15 @@ class Problem(ABC):
         """Whether a separator must be told how many outputs to give."""
         return self.size.n_channels > self.size.n_sources
 
+    @contextmanager
+    def within_memory(self) -> Iterator[None]:
+        try:
+            yield
+        except MemoryError as error:
+            raise BadInput(
+                f"The problem does not fit in memory ({error}). Lower n_samples."
+            ) from None
+
     @classmethod
     def known_keys(cls) -> set[str]:
         return {field.name for field in dataclasses.fields(cls)}
@@ -73,4 +84,6 @@ class Problem(ABC):
         if rng is None:
             rng = int(np.random.default_rng().integers(2**32))
         seed = int(rng) if isinstance(rng, int | np.integer) else None
-        return dataclasses.replace(cls(**keys).generate(np.random.default_rng(rng)), seed=seed)
+        problem = cls(**keys)
+        with problem.within_memory():
+            return dataclasses.replace(problem.generate(np.random.default_rng(rng)), seed=seed)

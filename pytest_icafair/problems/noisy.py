@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from .._validation import BadInput, one_of
+from ..metrics.arrays import ratio
 from ..metrics.bounds import sinr_bound
 from ..mixtures.matrices import Construction, own_matrix, source_levels
 from ..mixtures.mixture import Mixture, Rng, Targets
@@ -66,9 +67,12 @@ class Noisy(Instantaneous):
         n_sources, n_channels, n_samples = self.size
         if n_channels < n_sources:
             raise BadInput("With more sources than channels, give a fraction or min_mer_db.")
-        matrix = own_matrix(self.mixing)
-        matrix = np.eye(n_channels, n_sources) if matrix is None else matrix
-        bound = sinr_bound(matrix * source_levels(n_sources, self._level_db), noise)
+        matrix, levels = own_matrix(self.mixing), source_levels(n_sources, self._level_db)
+        if matrix is None and np.ndim(noise) == 0:
+            bound = ratio(levels**2, np.square(noise))  # with no SVD, which is slow on many sources
+        else:
+            matrix = np.eye(n_channels, n_sources) if matrix is None else matrix
+            bound = sinr_bound(matrix * levels, noise)
         return calibrated_demand(self.source_names, max(bound.min(), 1e-30), n_samples)
 
     @property

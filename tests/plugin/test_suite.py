@@ -223,3 +223,15 @@ def test_a_long_scenario_shows_progress(user, monkeypatch):
     assert " fits in " not in user.run(EFICA, HIGH).text
     monkeypatch.setattr("pytest_icafair.plugin.progress.QUIET_SECONDS", 0)
     assert "noise-high: 8 fits in " in user.run(EFICA, HIGH).text
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="needs RLIMIT_AS")
+def test_a_problem_beyond_the_memory_is_one_line(user):
+    user.write(
+        "conftest.py", "import resource\nresource.setrlimit(resource.RLIMIT_AS, [3 << 29] * 2)"
+    )
+    user.write("big.toml", '[[scenario]]\nname = "big"\nn_samples = 60_000_000')
+    result = user.run(EFICA, "--icafair-scenarios=big.toml", subprocess=True)
+    result.assert_outcomes(failed=1)
+    assert "does not fit in memory" in result.text
+    assert len(result.text) < 3000
