@@ -18,6 +18,7 @@ def fastica_from_identity(X, n_sources):
 def pca(X, n_sources=None):
     X = np.asarray(X, dtype=float)
     left, singular, _ = np.linalg.svd(X - X.mean(axis=1, keepdims=True), full_matrices=False)
+    n_sources = n_sources or np.sum(singular > 1e-6 * singular[0])
     return (left[:, :n_sources] / singular[:n_sources]).T * X.shape[1] ** 0.5
 
 
