@@ -28,7 +28,7 @@ class Verdict:
     record : {"scenario", "fuzz", "assertion"}
         What reached the verdict.
     outcome : {"passed", "failed", "skipped", "xfailed"}
-        The last only in reports.
+        The last only in reports, which also show a measurement that passed as "measured".
     message, diagnosis, gain
         Why it did not pass, what that points to, and |WA| on the draw described.
     trials, misses : int
@@ -111,7 +111,8 @@ class Verdict:
 
     def __repr__(self) -> str:
         reason = "".join(f": {text}" for text in (self.message, *self.notes) if text)
-        return f"<{self.scenario} {self.outcome} after {self.trials} trials{reason}>"
+        outcome = shown_outcome(self.outcome, self.kind)
+        return f"<{self.scenario} {outcome} after {self.trials} trials{reason}>"
 
     def add_scores(self, scores: list[Score], mixture: Mixture, *, levels: bool) -> None:
         """``levels`` adds the attainable level or the do-nothing floor, which cost about a fit."""
@@ -164,6 +165,11 @@ class Verdict:
         if self.outcome in ("failed", "xfailed"):
             seed = "Drawn from your own generator" if self.seed is None else f"Seed {self.seed}"
             self.message += f"\n\n{seed}. Rerun: {rerun}"
+
+
+def shown_outcome(outcome: str, kind: str) -> str:
+    """A measurement has no threshold, so "passed" would claim too much."""
+    return "measured" if (outcome, kind) == ("passed", "measurement") else outcome
 
 
 def _fingerprint(mixture: Mixture) -> float:

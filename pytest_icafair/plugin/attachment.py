@@ -48,6 +48,6 @@ def _merged(verdicts: Sequence[Verdict]) -> list[Verdict]:
 
 
 def _headline(result: Result) -> list[tuple[str, object]]:
-    keys = ("separator", "scenario", "trials", "metric", "required_db", "bound_db", "seed")
+    keys = ("separator", "scenario", "kind", "trials", "metric", "required_db", "bound_db", "seed")
     figures = {key: result[key] for key in keys} | {"score_db": median_db(result)}
     return [(f"icafair_{key}", value) for key, value in figures.items() if value is not None]

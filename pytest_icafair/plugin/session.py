@@ -88,13 +88,22 @@ class Session:
         elif report.failed:
             self._results += self._unfinished.pop(report.nodeid, [])
 
+    @pytest.hookimpl(tryfirst=True)
+    def pytest_report_teststatus(self, report: pytest.TestReport) -> tuple[str, str, str] | None:
+        if report.passed and hasattr(report, "icafair"):
+            from ..reports.results import is_measurement
+
+            if all(map(is_measurement, report.icafair)):
+                return "measured", "m", "MEASURED"
+        return None
+
     def pytest_sessionfinish(self, session: pytest.Session) -> None:
         options, given = self._options, self._config.option
         idle = not (self._results or options.reports or options.baseline or options.fuzz)
         if idle or self._is_worker or given.collectonly or getattr(given, "setuponly", False):
             return
         from ..reports.files import write_report
-        from ..reports.results import in_order, never_judged, of_suites
+        from ..reports.results import as_shown, in_order, never_judged, of_suites
 
         self._results = in_order(self._results, [case.separator for _, case in self._cases])
         self._errors += never_judged(self._results)
@@ -105,7 +114,7 @@ class Session:
                 self._finish_baseline(options.baseline)
         for path in options.reports:
             with self._keeping_errors():
-                write_report(path, self._results, self._errors)
+                write_report(path, as_shown(self._results), self._errors)
                 self._notes.append(f"Wrote {path}.")
         if self._errors and session.exitstatus == pytest.ExitCode.OK:
             session.exitstatus = pytest.ExitCode.TESTS_FAILED
@@ -139,10 +148,10 @@ class Session:
     def pytest_terminal_summary(self, terminalreporter: Any) -> None:
         if not (self._results or self._notes or self._errors):
             return
-        from ..reports.results import of_suites
+        from ..reports.results import as_shown, of_suites
         from ..reports.terminal import summary_lines
 
-        suites = of_suites(self._results)
+        suites = as_shown(of_suites(self._results))
         lines = [
             *(summary_lines(suites, verbose=self._config.option.verbose > 0) if suites else []),
             *self._notes,

@@ -6,9 +6,11 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 from typing import Any, TypeAlias
 
+from ..gates.verdict import shown_outcome
+
 Result: TypeAlias = dict[str, Any]
 
-OUTCOMES = ("passed", "failed", "xfailed", "skipped")
+OUTCOMES = ("passed", "measured", "failed", "xfailed", "skipped")
 
 
 def in_order(results: Iterable[Result], first: Sequence[str]) -> list[Result]:
@@ -16,6 +18,14 @@ def in_order(results: Iterable[Result], first: Sequence[str]) -> list[Result]:
     place = {name: index for index, name in enumerate(first)}
     ordered = sorted(results, key=operator.itemgetter("separator", "scenario", "test"))
     return sorted(ordered, key=lambda result: place.get(result["separator"], len(place)))
+
+
+def as_shown(results: Iterable[Result]) -> list[Result]:
+    return [each | {"outcome": shown_outcome(each["outcome"], each["kind"])} for each in results]
+
+
+def is_measurement(result: Result) -> bool:
+    return bool(result["kind"] == "measurement")
 
 
 def by_separator(results: Iterable[Result]) -> dict[str, list[Result]]:
