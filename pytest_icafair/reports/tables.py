@@ -6,12 +6,16 @@ from typing import TypeAlias
 
 from scipy.special import stdtrit
 
+from ..metrics.arrays import DB_LIMIT
 from .results import Result, by_separator, case_name, median_db, of_scenarios
 
 Table: TypeAlias = list[list[str]]
 
-_LEVELS = ("required", "bound", "attainable", "do_nothing")
-VERDICTS_NOTE = "Figures are in dB, for the worst source; the score is the median over draws."
+_LEVELS = ("required", "bound", "reference", "attainable", "do_nothing")
+VERDICTS_NOTE = (
+    "Figures are in dB, for the worst source. The score is the median over draws, and the levels "
+    "beside it are the first draw's."
+)
 COMPARISON_NOTE = (
     "Mean difference in dB from the first separator on identical draws, ± its 95% confidence "
     "interval."
@@ -21,7 +25,7 @@ COMPARISON_NOTE = (
 def verdict_table(results: Sequence[Result]) -> Table:
     """One separator's results. A column that would be empty is left out."""
     heading = ["scenario", "outcome", "metric", "fits", "score", "required", "bound"]
-    heading += ["attainable", "do-nothing", "vs baseline", "ms/fit"]
+    heading += ["reference", "attainable", "do-nothing", "vs baseline", "ms/fit"]
     rows = [
         [
             case_name(result),
@@ -29,7 +33,7 @@ def verdict_table(results: Sequence[Result]) -> Table:
             result["metric"] or "",
             str(result["trials"]),
             decimal(median_db(result)),
-            *(decimal(result[f"{level}_db"]) for level in _LEVELS),
+            *(_level(result[f"{level}_db"]) for level in _LEVELS),
             decimal(result["baseline_change_db"], "+z.2f"),
             decimal(result["seconds_per_fit"] and 1000 * result["seconds_per_fit"]),
         ]
@@ -64,6 +68,11 @@ def letter(index: int) -> str:
 
 def decimal(value: float | None, form: str = "z.1f") -> str:
     return "" if value is None else format(value, form)
+
+
+def _level(value_db: float | None) -> str:
+    """With no noise there is no bound, and of Gaussian sources nothing is attainable."""
+    return {DB_LIMIT: "inf", -DB_LIMIT: "-inf"}.get(value_db or 0, decimal(value_db))
 
 
 def _difference(first: Result, other: Result | None) -> str:
