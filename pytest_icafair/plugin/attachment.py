@@ -12,6 +12,10 @@ from ..reports.results import Result, median_db
 def attach(verdicts: Sequence[Verdict], item: pytest.Item, report: pytest.TestReport) -> None:
     outcome = "xfailed" if report.skipped and hasattr(report, "wasxfail") else report.outcome
     vars(report)["icafair"] = results = as_results(_merged(verdicts), item, outcome)
+    if isinstance(report.longrepr, tuple) and verdicts[0].separator is not None:
+        # A suite's skip is raised in our code, which is no place to send a user.
+        file = item.config.rootpath / item.nodeid.partition("::")[0]
+        report.longrepr = str(file), 1, report.longrepr[2]
     # The schema of JUnit's default family, xunit2, allows a test case no properties.
     if item.config.getoption("xmlpath", None) and item.config.getini("junit_family") != "xunit2":
         properties = _headline(next((r for r in results if r["outcome"] != "passed"), results[0]))
