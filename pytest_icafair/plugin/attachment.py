@@ -7,6 +7,7 @@ import pytest
 
 from ..gates.verdict import Verdict
 from ..reports.results import Result, median_db
+from .session import PLACE
 
 
 def attach(verdicts: Sequence[Verdict], item: pytest.Item, report: pytest.TestReport) -> None:
@@ -27,7 +28,7 @@ def as_results(verdicts: Sequence[Verdict], item: pytest.Item, outcome: str) -> 
     """``outcome`` is the test's."""
     results = []
     for verdict in verdicts:
-        result = vars(verdict) | {"test": item.nodeid}
+        result = vars(verdict) | {"test": item.nodeid, "place": item.stash.get(PLACE, 0)}
         # An assertion that fell short inside `pytest.raises` has passed, as its test has.
         if verdict.separator is not None or not verdict.passed:
             result["outcome"] = outcome

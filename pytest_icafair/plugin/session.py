@@ -1,5 +1,6 @@
 """A run from start to end: refuse bad options early, gather results, write the files."""
 
+import itertools
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -14,6 +15,9 @@ if TYPE_CHECKING:
     from ..reports.results import Result
     from .cases import Case
 
+# An item's place in the order of definition, which neither xdist nor shuffling changes.
+PLACE = pytest.StashKey[int]()
+
 
 class Session:
     """Only the controller reads and writes files, so xdist workers may be on other machines."""
@@ -26,6 +30,7 @@ class Session:
         self._unfinished: dict[str, list[Result]] = {}
         self._notes: list[str] = []
         self._errors: list[str] = []
+        self._places = itertools.count()
 
     # First, so that xdist starts no worker for a run that is refused.
     @pytest.hookimpl(tryfirst=True)
@@ -67,6 +72,9 @@ class Session:
     def pytest_configure_node(self, node: Any) -> None:
         node.workerinput["icafair_baseline"] = self._options.stored
 
+    def pytest_itemcollected(self, item: pytest.Item) -> None:
+        item.stash[PLACE] = next(self._places)
+
     # First, so that -k and the like see these items too.
     @pytest.hookimpl(tryfirst=True)
     def pytest_collection_modifyitems(
@@ -105,7 +113,7 @@ class Session:
         from ..reports.files import write_report
         from ..reports.results import as_shown, in_order, never_judged, of_suites
 
-        self._results = in_order(self._results, [case.separator for _, case in self._cases])
+        self._results = in_order(self._results, [case.suite_name for _, case in self._cases])
         self._errors += never_judged(self._results)
         if options.fuzz and not of_suites(self._results):
             self._errors.append("Nothing was fuzzed: --icafair-fuzz needs --icafair or fuzz().")

@@ -43,8 +43,10 @@ def write_report(path: Path, results: Sequence[Result], errors: Sequence[str]) -
     versions = {name: importlib.metadata.version(name) for name in _PACKAGES}
     versions["python"] = platform.python_version()
     if path.suffix.lower() == ".json":
-        # Without each draw's time, so that two runs give the same file but for one figure.
-        results = [{k: v for k, v in each.items() if k != "draws"} for each in results]
+        # Without what differs between runs, but for the mean time.
+        results = [
+            {k: v for k, v in each.items() if k not in ("draws", "place")} for each in results
+        ]
         document = {"format": FORMAT, "versions": versions, "errors": errors, "results": results}
         text = json.dumps(document, indent=1) + "\n"
     elif path.suffix.lower() == ".md":

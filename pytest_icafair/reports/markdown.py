@@ -4,8 +4,9 @@ import html
 import re
 from collections.abc import Sequence
 
+from .comparison import COMPARISON_NOTE, comparison
 from .results import Result, by_separator, notes, tally
-from .tables import COMPARISON_NOTE, VERDICTS_NOTE, Table, comparison, verdict_table
+from .tables import VERDICTS_NOTE, Table, verdict_table
 
 # GitHub refuses a job summary over 1 MiB.
 _MAX_MESSAGES, _MAX_MESSAGE_LENGTH = 100, 4000

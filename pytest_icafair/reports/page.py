@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import jinja2
 import matplotlib.style
 
-from . import charts, tables
+from . import charts, comparison, tables
 from .results import Result, by_separator, median_db, notes, of_suites, tally
 
 
@@ -38,6 +38,7 @@ def render_page(results: Sequence[Result], errors: Sequence[str], versions: dict
         versions=versions,
         charts=charts,
         tables=tables,
+        comparison=comparison,
         tally=tally,
         median_db=median_db,
     )

@@ -3,21 +3,28 @@
 import operator
 import statistics
 from collections import Counter
-from collections.abc import Iterable, Sequence
-from typing import Any, TypeAlias
+from collections.abc import Callable, Iterable, Sequence
+from typing import Any, TypeAlias, TypeVar
 
 from ..gates.verdict import shown_outcome
 
 Result: TypeAlias = dict[str, Any]
+Key = TypeVar("Key")
 
 OUTCOMES = ("passed", "measured", "failed", "xfailed", "skipped")
 
 
 def in_order(results: Iterable[Result], first: Sequence[str]) -> list[Result]:
-    """Sorted, so that a report does not depend on test order. Those in ``first`` lead."""
-    place = {name: index for index, name in enumerate(first)}
-    ordered = sorted(results, key=operator.itemgetter("separator", "scenario", "test"))
-    return sorted(ordered, key=lambda result: place.get(result["separator"], len(place)))
+    """Suites as they were defined, after those in ``first``, whatever order their tests ran in."""
+    defined = sorted(results, key=operator.itemgetter("place"))
+    suites = list(dict.fromkeys([*first, *map(suite_name, defined)]))
+
+    def position(result: Result) -> tuple[int, str]:
+        # A measurement's sweep keeps its order, in which 500 comes before 2000.
+        name = result["study" if is_measurement(result) else "scenario"]
+        return suites.index(suite_name(result)), name
+
+    return sorted(defined, key=position)
 
 
 def as_shown(results: Iterable[Result]) -> list[Result]:
@@ -28,19 +35,41 @@ def is_measurement(result: Result) -> bool:
     return bool(result["kind"] == "measurement")
 
 
-def by_separator(results: Iterable[Result]) -> dict[str, list[Result]]:
-    groups: dict[str, list[Result]] = {}
+def grouped(results: Iterable[Result], key: Callable[[Result], Key]) -> dict[Key, list[Result]]:
+    groups: dict[Key, list[Result]] = {}
     for result in results:
-        groups.setdefault(result["separator"], []).append(result)
+        groups.setdefault(key(result), []).append(result)
     return groups
+
+
+def by_separator(results: Iterable[Result]) -> dict[str, list[Result]]:
+    return grouped(results, operator.itemgetter("separator"))
 
 
 def by_suite(results: Iterable[Result]) -> dict[str, list[Result]]:
     """As ``by_separator``, but with a separator's variants together."""
-    groups: dict[str, list[Result]] = {}
-    for result in results:
-        groups.setdefault(result["suite"] or result["separator"], []).append(result)
-    return groups
+    return grouped(results, suite_name)
+
+
+def suite_name(result: Result) -> str:
+    return str(result["suite"] or result["separator"])
+
+
+def compared(results: Sequence[Result]) -> list[Result]:
+    """Outside measurements a suite's first variant stands for it: the rest may have one draw."""
+    firsts = {group[0]["separator"] for group in by_suite(results).values()}
+    return [each for each in results if is_measurement(each) or each["separator"] in firsts]
+
+
+def indices(results: Sequence[Result]) -> dict[str, int]:
+    """A number for each separator that is compared, which gives it one letter and one colour."""
+    suites_first = sorted(compared(results), key=lambda result: result["record"] == "assertion")
+    return {name: index for index, name in enumerate(by_separator(suites_first))}
+
+
+def has_score(result: Result) -> bool:
+    """The draws before a measurement's crash are the lucky ones, and so no fair sample."""
+    return bool(result["scores_db"]) and not (is_measurement(result) and result["gate_failed"])
 
 
 def case_name(result: Result) -> str:

@@ -8,8 +8,9 @@ from pathlib import Path
 
 from .._text import aligned, some
 from ..gates.baseline_file import Entries, entries_of
+from .comparison import COMPARISON_NOTE, comparison
 from .results import Result, by_separator, by_suite, case_name, notes, of_scenarios, tally
-from .tables import COMPARISON_NOTE, VERDICTS_NOTE, comparison, verdict_table
+from .tables import VERDICTS_NOTE, verdict_table
 
 # Without -v, the summary keeps to about a screen.
 _MAX_ROWS, _MAX_LISTED = 12, 4
