@@ -4,8 +4,9 @@ import html
 import re
 from collections.abc import Sequence
 
+from .._text import some
 from .comparison import COMPARISON_NOTE, comparison
-from .results import Result, by_separator, notes, tally
+from .results import Result, alike, by_suite, case_name, notes, suite_name, tally
 from .tables import VERDICTS_NOTE, Table, verdict_table
 
 # GitHub refuses a job summary over 1 MiB.
@@ -19,22 +20,25 @@ def render_markdown(
 ) -> str:
     blocks = ["# ICA conformance", *(f"**Failed:** {_text(error)}" for error in errors)]
     blocks.append(f"{tally(results)}. {VERDICTS_NOTE}")
-    for name, group in by_separator(results).items():
+    for name, group in by_suite(results).items():
         blocks += [f"## {_text(name)}", f"{tally(group)}.", *map(_text, notes(group))]
         blocks.append(_table(verdict_table(group), 3))
     key, table = comparison(results)
     if table:
         legend = "\n".join(f"- {_text(line)}" for line in key)
         blocks += ["## Comparison", COMPARISON_NOTE, legend, _table(table, 1)]
-    failures = [result for result in results if result["outcome"] == "failed"]
+    failures = alike(result for result in results if result["outcome"] == "failed")
     if failures:
         blocks.append("## Failures")
-    for result in failures[:_MAX_MESSAGES]:
-        message = html.escape(result["message"][:_MAX_MESSAGE_LENGTH], quote=False)
-        title = _text(f"{result['separator']}: {result['scenario']}")
+    for first, *rest in failures[:_MAX_MESSAGES]:
+        message = html.escape(first["message"][:_MAX_MESSAGE_LENGTH], quote=False)
+        title = _text(f"{suite_name(first)}: {case_name(first)}")
         blocks += [f"### {title}", f"<pre>{message}</pre>"]
-    if len(failures) > _MAX_MESSAGES:
-        blocks.append(f"{len(failures) - _MAX_MESSAGES} more failures are in pytest's output.")
+        if rest:
+            names = some([case_name(result) for result in rest], _MAX_MESSAGES)
+            blocks.append(f"{len(rest)} more failed alike: {_text(names)}.")
+    if unshown := sum(map(len, failures[_MAX_MESSAGES:])):
+        blocks.append(f"{unshown} more failures are in pytest's output.")
     blocks.append(_text(", ".join(f"{name} {version}" for name, version in versions.items())))
     return "\n\n".join(blocks) + "\n"
 

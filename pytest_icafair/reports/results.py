@@ -85,6 +85,15 @@ def of_scenarios(results: Iterable[Result]) -> list[Result]:
     return [result for result in results if result["record"] == "scenario"]
 
 
+def alike(failures: Iterable[Result]) -> list[list[Result]]:
+    """Together, those of one suite that share a cause."""
+
+    def fault(result: Result) -> object:
+        return suite_name(result), result["outcome"], result["cause"] or id(result)
+
+    return list(grouped(failures, fault).values())
+
+
 def never_judged(results: Iterable[Result]) -> list[str]:
     """An error for each separator that has no answer scored, and no failure to show for it."""
     return [
