@@ -1,6 +1,7 @@
 """A run from start to end: refuse bad options early, gather results, write the files."""
 
 import itertools
+import shutil
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -29,6 +30,7 @@ class Session:
         self._results: list[Result] = []
         self._unfinished: dict[str, list[Result]] = {}
         self._notes: list[str] = []
+        self._written: list[str] = []
         self._errors: list[str] = []
         self._places = itertools.count()
 
@@ -123,7 +125,7 @@ class Session:
         for path in options.reports:
             with self._keeping_errors():
                 write_report(path, as_shown(self._results), self._errors)
-                self._notes.append(f"Wrote {path}.")
+                self._written.append(f"Wrote {path}.")
         if self._errors and session.exitstatus == pytest.ExitCode.OK:
             session.exitstatus = pytest.ExitCode.TESTS_FAILED
 
@@ -154,19 +156,14 @@ class Session:
                 raise BadInput(f"Nothing was compared with {path}.")
 
     def pytest_terminal_summary(self, terminalreporter: Any) -> None:
-        if not (self._results or self._notes or self._errors):
+        if not (self._results or self._notes or self._written or self._errors):
             return
         from ..reports.results import as_shown, of_suites
         from ..reports.terminal import summary_lines
 
         suites = as_shown(of_suites(self._results))
-        lines = [
-            *(summary_lines(suites, verbose=self._config.option.verbose > 0) if suites else []),
-            *self._notes,
-        ]
-        if lines or self._errors:
+        width = None if self._config.option.verbose > 0 else shutil.get_terminal_size().columns
+        if lines := summary_lines(suites, [self._notes, self._written, self._errors], width):
             terminalreporter.section("icafair")
         for line in lines:
-            terminalreporter.line(line)
-        for error in self._errors:
-            terminalreporter.line(error, red=True, bold=True)
+            terminalreporter.line(line, red=line in self._errors, bold=line in self._errors)

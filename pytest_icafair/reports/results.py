@@ -108,7 +108,9 @@ def never_judged(results: Iterable[Result]) -> list[str]:
 
 
 def notes(results: Iterable[Result]) -> list[str]:
-    return list(dict.fromkeys(note for result in results for note in result["notes"]))
+    """The commonest first, which is the last to be cut from a summary."""
+    counts = Counter(note for result in results for note in result["notes"])
+    return [note for note, _ in counts.most_common()]
 
 
 def median_db(result: Result) -> float | None:

@@ -1,7 +1,10 @@
 """The summary at the end of a run."""
 
 import glob
+import itertools
 import json
+import math
+import textwrap
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from pathlib import Path
@@ -12,53 +15,91 @@ from .comparison import COMPARISON_NOTE, comparison
 from .results import Result, by_separator, by_suite, case_name, notes, of_scenarios, tally
 from .tables import VERDICTS_NOTE, verdict_table
 
-# Without -v, the summary keeps to about a screen.
-_MAX_ROWS, _MAX_LISTED = 12, 4
+# Without -v, the summary keeps to this many rows of the terminal.
+SCREEN = 30
+_LONGEST_LIST = 12
 
 
-def summary_lines(results: Sequence[Result], *, verbose: bool) -> Iterator[str]:
-    judged = [result for result in results if result["outcome"] != "skipped"]
-    whole = verbose or len(judged) <= _MAX_ROWS
-    most = None if verbose else _MAX_LISTED
+def summary_lines(
+    results: Sequence[Result], remarks: Sequence[Sequence[str]], width: int | None
+) -> list[str]:
+    """The fullest summary that fits a screen of this width, or with no width the whole of it.
+
+    ``remarks`` are further lists of lines, which end it.
+    """
+
+    def fits(lines: list[str]) -> bool:
+        return not width or sum(math.ceil(len(line) / width) or 1 for line in lines) <= SCREEN
+
+    key, table = comparison(results)
+    rows = aligned(table)
+    lines = [*_whole(results), *_comparison(key, rows, len(key + rows)), *itertools.chain(*remarks)]
+    for most in range(_LONGEST_LIST, 0, -1):
+        if fits(lines):
+            break
+        lines = [*_short(results, most), *_comparison(key, rows, most)]
+        lines += (line for each in remarks for line in _first(each, most))
+    return lines
+
+
+def _whole(results: Sequence[Result]) -> Iterator[str]:
     for name, group in by_suite(results).items():
         yield f"{name}: {tally(group)}"
-        lines = []
-        if whole and (rows := [result for result in group if result["outcome"] != "skipped"]):
-            lines += aligned(verdict_table(rows), text_columns=3)
+        rows = [result for result in group if result["outcome"] != "skipped"]
+        lines = aligned(verdict_table(rows), text_columns=3) if rows else []
         skips = Counter(result["message"] for result in group if result["outcome"] == "skipped")
-        if whole:
-            lines += (f"{count} skipped: {reason}" for reason, count in skips.items())
-        warned = Counter(text.partition("\n")[0] for result in group for text in result["warnings"])
-        lines += _first(
-            [f"Warned in {count}: {text}" for text, count in warned.most_common()], most
+        lines += (f"{count} skipped: {reason}" for reason, count in skips.items())
+        yield from _indented(
+            [*lines, *_warnings(group), *notes(group), *_causes(group), *_xfail_entries(group)]
         )
-        lines += _first(notes(group), most) + _first(_causes(group), most)
-        yield from _indented([*lines, *_xfail_entries(group, None if verbose else _MAX_ROWS)])
-    if judged:
-        yield (
-            VERDICTS_NOTE
-            if whole
-            else "Run with -v for each scenario's figures, and why any was skipped."
-        )
-    key, table = comparison(results)
-    if table:
-        yield from [
-            "",
-            COMPARISON_NOTE,
-            *_indented([*key, *_first(aligned(table), None if verbose else _MAX_ROWS)]),
-        ]
+    if any(result["outcome"] != "skipped" for result in results):
+        yield VERDICTS_NOTE
 
 
-def _first(lines: list[str], most: int | None) -> list[str]:
-    if most is None or len(lines) <= most + 1:
-        return lines
+def _short(results: Sequence[Result], most: int) -> Iterator[str]:
+    """No list in it is much longer than ``most``."""
+    suites = by_suite(results)
+    failing = by_suite(result for result in results if result["outcome"] == "failed")
+    if len(suites) <= most:
+        for name, group in suites.items():
+            yield f"{name}: {tally(group)}"
+            yield from _indented(_first(_warnings(group), most) + _first(_causes(group), most))
+            if len(entries := _xfail_entries(group)) <= most + 3:
+                yield from _indented(entries)
+    else:
+        yield from _first([f"{name}: {tally(suites[name])}" for name in failing | suites], most)
+        yield from _first(_warnings(results), most) + _first(_causes(results), most)
+    yield from _first(notes(results), most)
+    if results:
+        more = ", and the xfail entries that accept failures as known" * bool(failing)
+        yield f"Run with -v for each scenario's figures, why any was skipped{more}."
+
+
+def _comparison(key: list[str], rows: list[str], most: int) -> list[str]:
+    if len(key) > most + 1:
+        return [f"Run with -v for the comparison of {len(key)} separators."]
+    return ["", COMPARISON_NOTE, *_indented(key + _first(rows, most + 1))] if rows else []
+
+
+def _first(lines: Sequence[str], most: int) -> list[str]:
+    if len(lines) <= most + 1:
+        return list(lines)
     return [*lines[:most], f"… and {len(lines) - most} more, which -v shows."]
+
+
+def _warnings(results: Sequence[Result]) -> list[str]:
+    warned = Counter(text.partition("\n")[0] for result in results for text in result["warnings"])
+    return [f"Warned in {count}: {text}" for text, count in warned.most_common()]
 
 
 def _causes(results: Sequence[Result]) -> list[str]:
     """Those that several failures share."""
     causes = Counter(r["cause"] for r in results if r["outcome"] == "failed" and r["cause"])
-    return [f"{count} failed alike: {cause}" for cause, count in causes.most_common() if count > 1]
+    return [
+        f"{count} failed alike: {textwrap.shorten(cause, 200, placeholder=' …')}"
+        for cause, count in causes.most_common()
+        if count > 1
+    ]
 
 
 def baseline_lines(results: Sequence[Result], entries: Entries, path: Path) -> Iterator[str]:
@@ -74,7 +115,7 @@ def baseline_lines(results: Sequence[Result], entries: Entries, path: Path) -> I
             yield f"  {name}: stored, but not run: {some(sorted(absent))}."
 
 
-def _xfail_entries(results: Sequence[Result], most: int | None) -> list[str]:
+def _xfail_entries(results: Sequence[Result]) -> list[str]:
     # Only the gate's own failures: a stale entry or a loss against the baseline is not accepted so.
     failed = [r for r in of_scenarios(results) if r["gate_failed"] and r["outcome"] == "failed"]
     partly = {result["scenario"] for result in results if result["outcome"] == "passed"}
@@ -85,8 +126,6 @@ def _xfail_entries(results: Sequence[Result], most: int | None) -> list[str]:
         f'    {json.dumps(glob.escape(name), ensure_ascii=False)}: "give the reason",'
         for name in names
     ]
-    if most is not None and len(entries) > most:
-        return ["To accept these failures as known, run with -v for the xfail entries."]
     advice = "To accept these failures as known, pass to conformance():"
     return [advice, "xfail={", *entries, "}"] if entries else []
 
