@@ -7,7 +7,9 @@ import pytest
 
 from ..gates.verdict import Verdict
 from ..reports.results import Result, median_db
-from .session import PLACE
+from .libraries import libraries_of
+from .options import OPTIONS
+from .session import PLACE, case_of
 
 
 def attach(verdicts: Sequence[Verdict], item: pytest.Item, report: pytest.TestReport) -> None:
@@ -26,9 +28,13 @@ def attach(verdicts: Sequence[Verdict], item: pytest.Item, report: pytest.TestRe
 
 def as_results(verdicts: Sequence[Verdict], item: pytest.Item, outcome: str) -> list[Result]:
     """``outcome`` is the test's."""
+    case = case_of(item)
+    reported = case and item.config.stash[OPTIONS].reports
+    libraries = libraries_of(case.suite.separator.target) if reported else {}
+    about = {"test": item.nodeid, "place": item.stash.get(PLACE, 0), "libraries": libraries}
     results = []
     for verdict in verdicts:
-        result = vars(verdict) | {"test": item.nodeid, "place": item.stash.get(PLACE, 0)}
+        result = vars(verdict) | about
         # An assertion that fell short inside `pytest.raises` has passed, as its test has.
         if verdict.separator is not None or not verdict.passed:
             result["outcome"] = outcome

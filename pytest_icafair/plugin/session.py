@@ -20,6 +20,11 @@ if TYPE_CHECKING:
 PLACE = pytest.StashKey[int]()
 
 
+def case_of(item: pytest.Item) -> Any:
+    parameters = getattr(getattr(item, "callspec", None), "params", {})
+    return parameters.get("icafair_case", getattr(item, "icafair_case", None))
+
+
 class Session:
     """Only the controller reads and writes files, so xdist workers may be on other machines."""
 

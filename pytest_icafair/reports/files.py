@@ -40,7 +40,8 @@ def check_writable(path: Path) -> None:
 
 def write_report(path: Path, results: Sequence[Result], errors: Sequence[str]) -> None:
     """``errors`` fail the run as a whole, whatever its results say."""
-    versions = {name: importlib.metadata.version(name) for name in _PACKAGES}
+    versions = {name: version for each in results for name, version in each["libraries"].items()}
+    versions |= {name: importlib.metadata.version(name) for name in _PACKAGES}
     versions["python"] = platform.python_version()
     if path.suffix.lower() == ".json":
         # Without what differs between runs, but for the mean time.
