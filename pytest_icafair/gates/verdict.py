@@ -7,6 +7,7 @@ import numpy as np
 
 from ..contracts.trial import Trial, Usage
 from ..metrics.arrays import DB_LIMIT, decibels
+from ..metrics.indices import amari_index, md_index
 from ..mixtures.mixture import Mixture
 from ..scoring.explanation import Explanation
 from ..scoring.limits import attainable, do_nothing_mer_db
@@ -44,7 +45,7 @@ class Verdict:
     study, swept
         The name of the scenario's entry in its file, and the values that it has of a sweep there.
     draws : list of dict
-        Further figures for each draw, if a report was asked for.
+        Each draw's figures, under the names of the CSV's columns, if a report was asked for.
     by_frequency : dict or None
         In a room, the worst source's score and its reference level by band: "hertz", "score_db"
         and "reference_db", on the first draw.
@@ -122,9 +123,7 @@ class Verdict:
             self.by_frequency = score.by_frequency
             if score.required_db.min() > -DB_LIMIT:
                 self.required_db = _rounded(score.required_db.min())
-            if score.bound_db is not None:
-                level = "reference_db" if mixture.is_room else "bound_db"
-                setattr(self, level, _rounded(score.bound_db.min()))
+            vars(self).update(_ceiling(score, mixture))
             if levels and score.metric == "SINR" and (estimate := attainable(mixture)) is not None:
                 self.attainable_db = _rounded(decibels(estimate.min()))
             if levels and score.metric == "MER":
@@ -140,9 +139,21 @@ class Verdict:
         self.fingerprints.append(fingerprint)
 
     def add_details(self, trial: Trial) -> None:
-        score = trial.scores[0]
-        figures = {"sources_db": score.achieved_db.round(3).tolist(), "iterations": trial.n_iter}
-        self.draws.append(figures | {"draw": trial.number, "seconds": trial.usage.seconds[-1]})
+        score, A = trial.scores[0], trial.mixture.underlying.mixing
+        figures = {
+            "draw": trial.number,
+            "worst_db": _rounded(score.achieved_db.min()),
+            "mean_db": _rounded(score.achieved_db.mean()),
+            "sources_db": score.achieved_db.round(3).tolist(),
+            "iterations": trial.n_iter,
+            "seconds": trial.usage.seconds[-1],
+        }
+        W = score.unmixing
+        # The indices need all of WA: they would not see what leaks in from sources not judged.
+        whole = not (trial.mixture.is_room or "targets" in self.parameters)
+        if whole and W is not None and W.shape == A.T.shape:
+            figures |= {f.__name__: float(f"{f(W, A):.6g}") for f in (amari_index, md_index)}
+        self.draws.append(figures | _ceiling(score, trial.mixture))
 
     def add_usage(self, usage: Usage) -> None:
         self.trials, self.warnings = len(usage.seconds), sorted(usage.warnings)
@@ -170,6 +181,12 @@ class Verdict:
 def shown_outcome(outcome: str, kind: str) -> str:
     """A measurement has no threshold, so "passed" would claim too much."""
     return "measured" if (outcome, kind) == ("passed", "measurement") else outcome
+
+
+def _ceiling(score: Score, mixture: Mixture) -> dict[str, float]:
+    """The worst source's bound, or in a room its reference level."""
+    name = "reference_db" if mixture.is_room else "bound_db"
+    return {} if score.bound_db is None else {name: _rounded(score.bound_db.min())}
 
 
 def _fingerprint(mixture: Mixture) -> float:

@@ -11,9 +11,10 @@ from .._text import write_atomically
 from .._validation import BadInput, import_extra
 from .markdown import render_markdown
 from .results import Result
+from .spreadsheet import render_csv
 
 FORMAT = 1
-_SUFFIXES = (".json", ".md", ".html")
+_SUFFIXES = (".json", ".md", ".html", ".csv")
 _PACKAGES = ("pytest-icafair", "pytest", "numpy", "scipy", "soundfile", "hypothesis")
 
 
@@ -52,6 +53,8 @@ def write_report(path: Path, results: Sequence[Result], errors: Sequence[str]) -
         text = json.dumps(document, indent=1) + "\n"
     elif path.suffix.lower() == ".md":
         text = render_markdown(results, errors, versions)
+    elif path.suffix.lower() == ".csv":
+        text = render_csv(results)
     else:
         from .page import render_page  # needs the report extra
 
