@@ -130,7 +130,7 @@ class Session:
         for path in options.reports:
             with self._keeping_errors():
                 write_report(path, as_shown(self._results), self._errors)
-                self._written.append(f"Wrote {path}.")
+                self._written.append(str(path))
         if self._errors and session.exitstatus == pytest.ExitCode.OK:
             session.exitstatus = pytest.ExitCode.TESTS_FAILED
 
@@ -168,7 +168,8 @@ class Session:
 
         suites = as_shown(of_suites(self._results))
         width = None if self._config.option.verbose > 0 else shutil.get_terminal_size().columns
-        if lines := summary_lines(suites, [self._notes, self._written, self._errors], width):
+        wrote = [f"Wrote {', '.join(self._written)}."] if self._written else []
+        if lines := summary_lines(suites, [self._notes, wrote, self._errors], width):
             terminalreporter.section("icafair")
         for line in lines:
             terminalreporter.line(line, red=line in self._errors, bold=line in self._errors)

@@ -27,19 +27,29 @@ def summary_lines(
 
     ``remarks`` are further lists of lines, which end it.
     """
+    for lines in _ever_shorter(results, remarks):
+        if not width or sum(math.ceil(len(line) / width) or 1 for line in lines) <= SCREEN:
+            break
+    return lines
 
-    def fits(lines: list[str]) -> bool:
-        return not width or sum(math.ceil(len(line) / width) or 1 for line in lines) <= SCREEN
 
+def _ever_shorter(
+    results: Sequence[Result], remarks: Sequence[Sequence[str]]
+) -> Iterator[list[str]]:
+    """The comparison gives way before what went wrong does."""
     key, table = comparison(results)
     rows = aligned(table)
-    lines = [*_whole(results), *_comparison(key, rows, len(key + rows)), *itertools.chain(*remarks)]
+    counts = range(min(len(rows), SCREEN), 1, -1)
+    comparisons = [
+        ["", COMPARISON_NOTE, *_indented(key + _first(rows, count))] if rows else []
+        for count in (len(rows), *counts)
+    ]
+    yield [*_whole(results), *comparisons[0], *itertools.chain(*remarks)]
+    comparisons += [[f"Run with -v for the comparison of {len(key)} separators."]] * bool(key)
     for most in range(_LONGEST_LIST, 0, -1):
-        if fits(lines):
-            break
-        lines = [*_short(results, most), *_comparison(key, rows, most)]
-        lines += (line for each in remarks for line in _first(each, most))
-    return lines
+        start = list(_short(results, most))
+        end = [line for each in remarks for line in _first(each, most)]
+        yield from ([*start, *middle, *end] for middle in comparisons)
 
 
 def _whole(results: Sequence[Result]) -> Iterator[str]:
@@ -71,14 +81,8 @@ def _short(results: Sequence[Result], most: int) -> Iterator[str]:
         yield from _first(_warnings(results), most) + _first(_causes(results), most)
     yield from _first(notes(results), most)
     if results:
-        more = ", and the xfail entries that accept failures as known" * bool(failing)
-        yield f"Run with -v for each scenario's figures, why any was skipped{more}."
-
-
-def _comparison(key: list[str], rows: list[str], most: int) -> list[str]:
-    if len(key) > most + 1:
-        return [f"Run with -v for the comparison of {len(key)} separators."]
-    return ["", COMPARISON_NOTE, *_indented(key + _first(rows, most + 1))] if rows else []
+        more = ", the xfail entries" * bool(failing)
+        yield f"Run with -v for each scenario's figures{more}, and why any was skipped."
 
 
 def _first(lines: Sequence[str], most: int) -> list[str]:
