@@ -1,1 +1,1 @@
-"""Present results: in the terminal, and as JSON, Markdown and HTML."""
+"""Present results: in the terminal, and as JSON, Markdown, HTML, CSV and figures."""

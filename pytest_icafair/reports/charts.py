@@ -1,98 +1,202 @@
-"""The page's pictures. No text of a user's enters them: the page holds the legend."""
+"""What each chart shows, as plain numbers and words."""
 
-import base64
-import io
 import json
-from collections.abc import Sequence
+import statistics
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, field
+from typing import Any
 
-import matplotlib
-from matplotlib.axes import Axes
-from matplotlib.figure import Figure
+from .._text import some
+from ..metrics.arrays import DB_LIMIT
+from .intervals import mean_and_margin
+from .results import Result, compared, grouped, has_score, of_scenarios, suite_name
 
-from .results import Result, median_db
-
-# Okabe and Ito's palette, which stays distinct under colour blindness, and a marker for each.
-_STYLES = (
-    ("#0072b2", "o", "●"),
-    ("#d55e00", "s", "■"),
-    ("#009e73", "^", "▲"),
-    ("#cc79a7", "D", "◆"),
-    ("#e69f00", "v", "▼"),
-    ("#56b4e9", "*", "★"),
-)
-
-
-def style(index: int) -> tuple[str, str, str]:
-    """The colour, matplotlib marker and glyph of a separator."""
-    return _STYLES[index % len(_STYLES)]
-
-
-def sinr_against_noise(groups: Sequence[Sequence[Result]]) -> str | None:
-    limits = {"bound_db": ("MMSE bound", "-"), "attainable_db": ("attainable (estimate)", "--")}
-    return _curves(groups, "SINR", "sigma", "noise σ", limits)
+LEVELS = {
+    "bound_db": "MMSE bound",
+    "reference_db": "reference",
+    "attainable_db": "attainable (estimate)",
+    "do_nothing_db": "doing nothing",
+    "required_db": "required",
+}
+NOTE = "Points are the worst source's mean over draws, with 95% confidence intervals."
+MAX_CHARTS, MAX_PANELS = 20, 36
+_MAX_NAMED = 50
+_UNSWEPT = "scenarios with no sweep"
+_AXES = {
+    "sigma": "noise σ",
+    "snr_db": "SNR (dB)",
+    "n_samples": "samples",
+    "kbps": "bit rate (kbps)",
+    "rt60": "RT60 (s)",
+}
 
 
-def mer_against_bit_rate(groups: Sequence[Sequence[Result]]) -> str | None:
-    return _curves(
-        groups, "MER", "kbps", "bit rate (kbps)", {"do_nothing_db": ("doing nothing", "--")}
+@dataclass
+class Panel:
+    title: str
+    x_label: str
+    y_label: str
+    xs: list[Any]
+    # By separator or level, then by the place in ``xs``. A score is a mean and its margin.
+    scores: dict[str, dict[int, tuple[float, float]]] = field(default_factory=dict)
+    levels: dict[str, dict[int, float]] = field(default_factory=dict)
+
+
+@dataclass
+class Chart:
+    title: str
+    panels: list[Panel]
+    # The results that it shows, and words for what it does not.
+    drawn: list[Result]
+    notes: list[str]
+    # How many values the last of the panels' keys has.
+    columns: int = 1
+
+    @property
+    def separators(self) -> list[str]:
+        return list(dict.fromkeys(result["separator"] for result in self.drawn))
+
+    @property
+    def levels(self) -> list[str]:
+        return [name for name in LEVELS if any(name in panel.levels for panel in self.panels)]
+
+    @property
+    def limits(self) -> tuple[float, float]:
+        """One scale in dB for all its panels."""
+        ys = [y for p in self.panels for line in p.levels.values() for y in line.values()]
+        for line in (line for panel in self.panels for line in panel.scores.values()):
+            ys += (mean + sign * margin for mean, margin in line.values() for sign in (-1, 1))
+        room = max(0.05 * (max(ys) - min(ys)), 0.5)
+        return min(ys) - room, max(ys) + room
+
+
+def of_sweeps(
+    results: Sequence[Result], is_wanted: Callable[[Result], bool] = lambda result: True
+) -> tuple[list[Chart], list[str]]:
+    """A chart for each sweep and one for the rest, and notes on what belongs to none of them."""
+    standing = compared(results)
+    scored = [each for each in of_scenarios(standing) if has_score(each) and is_wanted(each)]
+    scored.sort(key=lambda result: (not result["swept"], result["place"]))
+    sweeps = list(grouped(scored, _sweep).values())[:MAX_CHARTS]
+    charts = [_chart(_title(group[0]), group, _coordinates) for group in sweeps]
+    drawn = {id(result) for chart in charts for result in chart.drawn}
+    missing = grouped((r for r in results if id(r) not in drawn and is_wanted(r)), _title)
+    for chart in charts:
+        chart.notes += _not_drawn(missing.pop(chart.title, []), standing)
+    return charts, [*_not_drawn([each for group in missing.values() for each in group], standing)]
+
+
+def is_study(result: Result) -> bool:
+    # A test that broke off does not say what it was, and so may be part of one.
+    return bool(result["swept"]) or result["kind"] in ("measurement", "error")
+
+
+def against(key: str, metric: str, results: Sequence[Result]) -> Chart | None:
+    """The largest family of results, outside any study, that differ in ``key`` alone."""
+    usable = (
+        result
+        for result in compared(results)
+        if result["metric"] == metric and result["parameters"].get(key) and not is_study(result)
     )
-
-
-def gain_picture(gain: list[list[float]]) -> str:
-    figure = Figure(figsize=(2.9, 2.4), layout="constrained")
-    axes = figure.subplots()
-    figure.colorbar(axes.imshow(gain, vmin=0, vmax=1, cmap="Blues"))
-    axes.set(xlabel="source", ylabel="matched output", title="|WA|")
-    axes.locator_params(integer=True, nbins=6)
-    return _data_uri(figure)
-
-
-def _curves(
-    groups: Sequence[Sequence[Result]],
-    metric: str,
-    key: str,
-    label: str,
-    limits: dict[str, tuple[str, str]],
-) -> str | None:
-    """Plot the largest family of results that differ in ``key`` alone."""
-    families: dict[str, dict[int, dict[float, Result]]] = {}
-    for index, group in enumerate(groups):
-        for result in group:
-            rest = dict(result["parameters"])
-            if (value := rest.pop(key, None)) and result["metric"] == metric:
-                family = families.setdefault(json.dumps(rest, sort_keys=True), {})
-                family.setdefault(index, {})[value] = result
+    families = grouped(filter(has_score, usable), lambda result: _fixed(result, [key])).values()
     if not families:
         return None
-    family = max(families.values(), key=lambda lines: len(set().union(*lines.values())))
-    figure = Figure(figsize=(5, 3.4), layout="constrained")
-    axes = figure.subplots()
-    every = {value: result for line in family.values() for value, result in line.items()}
-    for field, (name, dashes) in {**limits, "required_db": ("required", ":")}.items():
-        levels = {value: result[field] for value, result in every.items()}
-        _plot(axes, levels, color="0.3", ls=dashes, marker="_", label=name)
-    for index, line in family.items():
-        colour, marker, _ = style(index)
-        scores = {value: median_db(result) for value, result in line.items()}
-        _plot(axes, scores, color=colour, marker=marker, markersize=5, linewidth=1.2)
-    axes.set(xscale="log", xlabel=label, ylabel=f"median {metric} of the worst source (dB)")
-    axes.set_xticks(sorted(every), [f"{value:.3g}" for value in sorted(every)])
-    axes.minorticks_off()
-    axes.spines[["top", "right"]].set_visible(False)
-    axes.grid(color="0.92")
-    figure.legend(frameon=False, loc="outside upper center", ncols=3, fontsize=9)
-    return _data_uri(figure)
+    family = max(families, key=lambda each: len({result["parameters"][key] for result in each}))
+    chart = _chart("", family, lambda result: {key: result["parameters"][key]})
+    names = some(list(dict.fromkeys(result["scenario"] for result in chart.drawn)), _MAX_NAMED)
+    chart.notes.append(f"Drawn from {names}; the tables have the rest.")
+    return chart
 
 
-def _plot(axes: Axes, points: dict[float, float | None], **look: object) -> None:
-    known = sorted((x, y) for x, y in points.items() if y is not None)
-    if known:
-        axes.plot(*zip(*known, strict=True), **look)  # type: ignore[arg-type]
+def by_frequency(result: Result, separator: str) -> Chart:
+    bands = result["by_frequency"]
+    panel = Panel("", "frequency (Hz)", "worst source (dB)", [round(f) for f in bands["hertz"]])
+    panel.scores[separator] = {x: (y, 0) for x, y in enumerate(bands["score_db"])}
+    panel.levels["reference_db"] = dict(enumerate(bands["reference_db"]))
+    return Chart("", [panel], [result], [])
 
 
-def _data_uri(figure: Figure) -> str:
-    svg = io.BytesIO()
-    # A fixed salt and no date, so that the same results give the same page.
-    with matplotlib.rc_context({"svg.hashsalt": "icafair"}):
-        figure.savefig(svg, format="svg", metadata={"Date": None})
-    return f"data:image/svg+xml;base64,{base64.b64encode(svg.getvalue()).decode()}"
+def is_number(value: Any) -> bool:
+    return type(value) in (int, float)
+
+
+def text(value: Any) -> str:
+    if isinstance(value, list):
+        return f"[{', '.join(map(text, value))}]"
+    return f"{value:.6g}" if isinstance(value, float) else str(value)
+
+
+def _title(result: Result) -> str:
+    return str(result["study"]) if result["swept"] else _UNSWEPT
+
+
+def _coordinates(result: Result) -> dict[str, Any]:
+    return dict(result["swept"] or {"scenario": result["scenario"]})
+
+
+def _sweep(result: Result) -> object:
+    """The same for results that one chart can fairly hold."""
+    problem = _fixed(result, result["swept"]) if result["swept"] else None
+    return _title(result), result["metric"], tuple(result["swept"]), problem
+
+
+def _fixed(result: Result, varied: Sequence[str]) -> str:
+    fixed = {key: value for key, value in result["parameters"].items() if key not in varied}
+    return json.dumps(fixed, sort_keys=True)
+
+
+def _chart(
+    title: str, results: Sequence[Result], coordinates: Callable[[Result], dict[str, Any]]
+) -> Chart:
+    """The first coordinate goes on the x axis, and each combination of the rest has a panel."""
+    key, *others = coordinates(results[0])
+    xs = list({repr(x): x for x in (coordinates(result)[key] for result in results)}.values())
+    xs = sorted(xs) if all(map(is_number, xs)) else xs
+
+    def heading(result: Result) -> str:
+        return ", ".join(f"{name} = {text(coordinates(result)[name])}" for name in others)
+
+    columns = len({repr(coordinates(result)[name]) for result in results for name in others[-1:]})
+    chart = Chart(title, [], [], [], columns or 1)
+    limitless: dict[str, None] = {}
+    for name, group in list(grouped(results, heading).items())[:MAX_PANELS]:
+        panel = Panel(name, _AXES.get(key, key), f"{results[0]['metric']} (dB)", xs)
+        chart.panels.append(panel)
+        for result in group:
+            x = xs.index(coordinates(result)[key])
+            if x in (line := panel.scores.setdefault(result["separator"], {})):
+                continue  # two tests ran it
+            line[x] = mean_and_margin(result["scores_db"])
+            chart.drawn.append(result)
+            for level, value_db in _levels(result):
+                if abs(value_db) < DB_LIMIT:
+                    panel.levels.setdefault(level, {}).setdefault(x, value_db)
+                else:
+                    limitless[LEVELS[level]] = None
+    if limitless:
+        chart.notes.append(f"Not drawn where infinite: {', '.join(limitless)}.")
+    return chart
+
+
+def _levels(result: Result) -> Iterator[tuple[str, float]]:
+    """Each as a mean over the draws, if they have their own, so that no score seems to beat it."""
+    for level in LEVELS:
+        if result[level] is not None:
+            each = [draw[level] for draw in result["draws"] if level in draw]
+            yield level, statistics.fmean(each or [result[level]])
+
+
+def _not_drawn(missing: Sequence[Result], comparable: Sequence[Result]) -> Iterator[str]:
+    standing = set(map(id, comparable))
+    for suite in grouped((each for each in missing if id(each) not in standing), suite_name):
+        yield f"Not drawn: the variants of {suite} after its first."
+
+    def reason(result: Result) -> tuple[str, str]:
+        if not has_score(result):
+            return result["separator"], result["outcome"]
+        why = "too many to show" if result["record"] == "scenario" else "not a scenario"
+        return result["separator"], why
+
+    for (name, why), group in grouped((r for r in missing if id(r) in standing), reason).items():
+        names = some(list(dict.fromkeys(result["scenario"] for result in group)), _MAX_NAMED)
+        yield f"Not drawn ({why}): {name} on {names}."

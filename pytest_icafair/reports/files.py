@@ -10,21 +10,24 @@ from pathlib import Path
 from .._text import write_atomically
 from .._validation import BadInput, import_extra
 from .markdown import render_markdown
-from .results import Result
+from .results import Result, listed
 from .spreadsheet import render_csv
 
 FORMAT = 1
-_SUFFIXES = (".json", ".md", ".html", ".csv")
+_FIGURES = (".pdf", ".svg", ".png")
+# Each kind of file, and what it needs of the report extra.
+_NEEDS = {".json": [], ".md": [], ".csv": [], ".html": ["jinja2", "matplotlib"]}
+_NEEDS |= {suffix: ["matplotlib"] for suffix in _FIGURES}
 _PACKAGES = ("pytest-icafair", "pytest", "numpy", "scipy", "soundfile", "hypothesis")
 
 
 def check_report_path(path: Path) -> None:
     """Refuse now what would fail after the tests have run."""
-    if path.suffix.lower() not in _SUFFIXES:
-        raise BadInput(f"The report {path} must end in one of: {', '.join(_SUFFIXES)}.")
-    if path.suffix.lower() == ".html":
-        for module in ("jinja2", "matplotlib"):
-            import_extra(module, "report", "An HTML report")
+    suffix = path.suffix.lower()
+    if suffix not in _NEEDS:
+        raise BadInput(f"The report {path} must end in one of: {', '.join(_NEEDS)}.")
+    for module in _NEEDS[suffix]:
+        import_extra(module, "report", f"A {suffix} report")
     check_writable(path)
 
 
@@ -44,19 +47,28 @@ def write_report(path: Path, results: Sequence[Result], errors: Sequence[str]) -
     versions = {name: version for each in results for name, version in each["libraries"].items()}
     versions |= {name: importlib.metadata.version(name) for name in _PACKAGES}
     versions["python"] = platform.python_version()
-    if path.suffix.lower() == ".json":
+    suffix = path.suffix.lower()
+    if suffix == ".json":
         # Without what differs between runs, but for the mean time.
-        results = [
-            {k: v for k, v in each.items() if k not in ("draws", "place")} for each in results
-        ]
-        document = {"format": FORMAT, "versions": versions, "errors": errors, "results": results}
-        text = json.dumps(document, indent=1) + "\n"
-    elif path.suffix.lower() == ".md":
-        text = render_markdown(results, errors, versions)
-    elif path.suffix.lower() == ".csv":
-        text = render_csv(results)
-    else:
+        kept = [{k: v for k, v in each.items() if k not in ("draws", "place")} for each in results]
+        document = {"format": FORMAT, "versions": versions, "errors": errors, "results": kept}
+        write_atomically(path, json.dumps(document, indent=1) + "\n")
+    elif suffix == ".md":
+        write_atomically(path, render_markdown(results, errors, listed(versions)))
+    elif suffix == ".csv":
+        write_atomically(path, render_csv(results))
+    elif suffix == ".html":
         from .page import render_page  # needs the report extra
 
-        text = render_page(results, errors, versions)
-    write_atomically(path, text)
+        write_atomically(path, render_page(results, errors, listed(versions)))
+    else:
+        from .figure import render_figure  # likewise
+
+        _write_bytes(path, render_figure(results, listed(versions), suffix[1:]))
+
+
+def _write_bytes(path: Path, content: bytes) -> None:
+    try:
+        path.write_bytes(content)
+    except OSError as error:
+        raise BadInput(f"Cannot write {path}: {error.strerror}.") from None

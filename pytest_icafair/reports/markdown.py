@@ -15,9 +15,7 @@ _MAX_MESSAGES, _MAX_MESSAGE_LENGTH = 100, 4000
 _MARKUP = re.compile(r"[\\`*\[\]|~$#!@]|:(?=//)|(?<=www)\.|(?<![^\W_])_|_(?![^\W_])")
 
 
-def render_markdown(
-    results: Sequence[Result], errors: Sequence[str], versions: dict[str, str]
-) -> str:
+def render_markdown(results: Sequence[Result], errors: Sequence[str], versions: str) -> str:
     blocks = ["# ICA conformance", *(f"**Failed:** {_text(error)}" for error in errors)]
     blocks.append(f"{tally(results)}. {VERDICTS_NOTE}")
     for name, group in by_suite(results).items():
@@ -39,7 +37,7 @@ def render_markdown(
             blocks.append(f"{len(rest)} more failed alike: {_text(names)}.")
     if unshown := sum(map(len, failures[_MAX_MESSAGES:])):
         blocks.append(f"{unshown} more failures are in pytest's output.")
-    blocks.append(_text(", ".join(f"{name} {version}" for name, version in versions.items())))
+    blocks.append(_text(versions))
     return "\n\n".join(blocks) + "\n"
 
 

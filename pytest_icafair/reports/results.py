@@ -55,16 +55,25 @@ def suite_name(result: Result) -> str:
     return str(result["suite"] or result["separator"])
 
 
+def first_variants(results: Iterable[Result]) -> dict[str, str]:
+    """For each suite, the separator that stands for it."""
+    return {
+        name: min(group, key=operator.itemgetter("place"))["separator"]
+        for name, group in by_suite(results).items()
+    }
+
+
 def compared(results: Sequence[Result]) -> list[Result]:
     """Outside measurements a suite's first variant stands for it: the rest may have one draw."""
-    firsts = {group[0]["separator"] for group in by_suite(results).values()}
+    firsts = set(first_variants(results).values())
     return [each for each in results if is_measurement(each) or each["separator"] in firsts]
 
 
 def indices(results: Sequence[Result]) -> dict[str, int]:
     """A number for each separator that is compared, which gives it one letter and one colour."""
-    suites_first = sorted(compared(results), key=lambda result: result["record"] == "assertion")
-    return {name: index for index, name in enumerate(by_separator(suites_first))}
+    suites = by_suite(sorted(compared(results), key=lambda each: each["record"] == "assertion"))
+    defined = (r for each in suites.values() for r in sorted(each, key=lambda r: r["place"]))
+    return {name: index for index, name in enumerate(by_separator(defined))}
 
 
 def has_score(result: Result) -> bool:
@@ -111,6 +120,10 @@ def notes(results: Iterable[Result]) -> list[str]:
     """The commonest first, which is the last to be cut from a summary."""
     counts = Counter(note for result in results for note in result["notes"])
     return [note for note, _ in counts.most_common()]
+
+
+def listed(versions: dict[str, str]) -> str:
+    return ", ".join(f"{name} {version}" for name, version in versions.items())
 
 
 def median_db(result: Result) -> float | None:

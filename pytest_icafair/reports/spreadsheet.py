@@ -6,7 +6,7 @@ import json
 from collections.abc import Sequence
 from typing import Any
 
-from .results import Result
+from .results import Result, listed
 
 _ABOUT = ("separator", "variant", "libraries", "study", "scenario", "outcome", "metric", "seed")
 _FIGURES = (
@@ -23,8 +23,7 @@ def render_csv(results: Sequence[Result]) -> str:
     table = csv.writer(text, quoting=csv.QUOTE_NONNUMERIC, lineterminator="\n")
     table.writerow([*_ABOUT, *(f"sweep.{k}" if k in _FIGURES else k for k in keys), *_FIGURES])
     for result in results:
-        libraries = ", ".join(map(" ".join, result["libraries"].items()))
-        about = [(result | {"libraries": libraries})[key] for key in _ABOUT]
+        about = [(result | {"libraries": listed(result["libraries"])})[key] for key in _ABOUT]
         # One study may fix what another sweeps.
         about += [(result["parameters"] | result["swept"]).get(key) for key in keys]
         # An assertion has only its score, and what has none still gets a row.

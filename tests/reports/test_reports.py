@@ -104,13 +104,14 @@ def test_the_page_loads_in_a_browser_and_keeps_users_text_as_text(report, user):
     assert "&lt;script&gt;document.title='run'&lt;/script&gt; | *x* [y](z) {{7*7}}" in page
     assert 'alt="SINR against noise"' in page
     assert 'alt="MER against bit rate"' in page
-    assert page.count('alt="|WA|') == 5
+    assert page.count('alt="|WA|') == page.count("<article") - 1  # a crash has no picture
     assert "<li>The outputs are only whitened" in page
 
 
-def test_a_missing_extra_is_refused_before_the_tests(user, monkeypatch):
+@pytest.mark.parametrize("suffix", ["html", "pdf", "svg", "png"])
+def test_a_missing_extra_is_refused_before_the_tests(user, monkeypatch, suffix):
     monkeypatch.setitem(sys.modules, "matplotlib", None)
-    result = user.run("--icafair-report=a.html")
+    result = user.run(f"--icafair-report=a.{suffix}")
     assert result.ret == pytest.ExitCode.USAGE_ERROR
     assert "pip install 'pytest-icafair[report]'" in result.text
 
