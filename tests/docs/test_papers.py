@@ -16,6 +16,7 @@ def script(monkeypatch):
     return importlib.import_module
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("paper", ["noise", "coding"])
 def test_one_command_redraws_a_papers_figures(paper, tmp_path):
     command = [sys.executable, PAPERS / f"{paper}.py", "--quick", "--out", tmp_path]
@@ -33,6 +34,7 @@ FIGURE_4 = {
 
 
 # On 100 trials, JADE's means have a standard error of half the tolerance.
+@pytest.mark.slow
 @pytest.mark.parametrize(("method", "trials"), [("FastICA", 100), ("JADE", 1000)])
 @pytest.mark.filterwarnings("ignore")
 def test_figure_4_matches_independent_implementations(script, method, trials):
@@ -42,6 +44,7 @@ def test_figure_4_matches_independent_implementations(script, method, trials):
     assert (np.abs(np.mean(scores, axis=0) - FIGURE_4[method]) <= tolerance).all()
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("corpus", ["speech", "music"])
 def test_generated_audio_shows_the_gap_between_the_modes(corpus, script):
     coding = script("coding")
