@@ -150,8 +150,10 @@ class Gate:
             reason = str(error)
         if reason:
             verdict.outcome, verdict.message = "skipped", reason
-        # A contract is decided by any one draw, so it needs no more.
-        elif isinstance(self.rule, FixedCount) and not (scenario.repeat or scenario.contract):
+        # A contract is decided by any one draw, and a measurement decides nothing.
+        elif isinstance(self.rule, FixedCount) and not (
+            scenario.repeat or scenario.contract or scenario.kind == "measurement"
+        ):
             verdict.notes += self.rule.caveats()
         verdict.add_usage(self.usage)
         return verdict

@@ -103,15 +103,6 @@ class Session:
         elif report.failed:
             self._results += self._unfinished.pop(report.nodeid, [])
 
-    @pytest.hookimpl(tryfirst=True)
-    def pytest_report_teststatus(self, report: pytest.TestReport) -> tuple[str, str, str] | None:
-        if report.passed and hasattr(report, "icafair"):
-            from ..reports.results import is_measurement
-
-            if all(map(is_measurement, report.icafair)):
-                return "measured", "m", "MEASURED"
-        return None
-
     def pytest_sessionfinish(self, session: pytest.Session) -> None:
         options, given = self._options, self._config.option
         idle = not (self._results or options.reports or options.baseline or options.fuzz)

@@ -77,11 +77,12 @@ def test_the_users_profile_and_database_are_used_and_left_alone(user):
         "conftest.py",
         """
 import os
+from pathlib import Path
 from hypothesis import settings
 from hypothesis.database import DirectoryBasedExampleDatabase
 
 settings.register_profile("mine", database=DirectoryBasedExampleDatabase("examples"), deadline=1,
-                          derandomize=False, max_examples=int(open("count").read()))
+                          derandomize=False, max_examples=int(Path("count").read_text()))
 settings.load_profile("mine")
 
 def pytest_sessionfinish():
@@ -123,10 +124,11 @@ def test_two_searches_on_one_separator_keep_their_own_failures(user):
     user.write(
         "conftest.py",
         """
+from pathlib import Path
 from hypothesis import settings
 from hypothesis.database import DirectoryBasedExampleDatabase as Database
 settings.register_profile("mine", database=Database("examples"), derandomize=False,
-                          max_examples=int(open("count").read()))
+                          max_examples=int(Path("count").read_text()))
 settings.load_profile("mine")
 """,
     )

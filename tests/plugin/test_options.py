@@ -108,12 +108,12 @@ def test_more_iterations_fail_a_baseline(user, write):
     user.write(
         "test_it.py",
         """
-import os
+from pathlib import Path
 from sklearn.decomposition import FastICA
 from pytest_icafair import *
 def ica(X, seed):
     model = FastICA(random_state=seed).fit(X.T)
-    return Separation(unmixing=model.components_, n_iter=model.n_iter_ * int(open("times").read()))
+    return Separation(unmixing=model.components_, n_iter=model.n_iter_ * int(Path("times").read_text()))
 test_ica = conformance(ica)
 """,
     )

@@ -93,7 +93,7 @@ def test_every_failure_gives_a_command_that_reruns_just_that_case(user, through)
         ([EFICA, "--icafair-audio=nowhere"], "does not exist"),
         ([EFICA, "--icafair-update"], "needs --icafair-baseline"),
         ([EFICA, "--icafair-baseline=absent.json"], "Make it with --icafair-update"),
-        ([EFICA, "--icafair-report=out.pdf"], "must end in one of"),
+        ([EFICA, "--icafair-report=out.docx"], "must end in one of"),
         ([EFICA, "--icafair-report=a_file/out.json"], "Cannot write"),
         ([EFICA, "--icafair-report=a.json", "--icafair-baseline=a.json"], "would overwrite"),
     ],

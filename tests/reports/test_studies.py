@@ -45,7 +45,7 @@ def test_any_problem_is_measured_on_every_draw_even_when_fast(user, monkeypatch)
     monkeypatch.setitem(sys.modules, "matplotlib", None)  # the CSV needs no extra
     reports = "--icafair-report=a.csv", "--icafair-report=a.md"
     run, results = user.results(JADE, "--icafair-scenarios=study.toml", "--icafair-fast", *reports)
-    assert (run.ret, run.parseoutcomes()) == (pytest.ExitCode.OK, {"measured": 7})
+    assert (run.ret, run.parseoutcomes()) == (pytest.ExitCode.OK, {"passed": 7})
     assert [(each["outcome"], each["trials"]) for each in results] == [("measured", 3)] * 7
     assert "passed" not in run.text + (user.path / "a.md").read_text("utf-8")
     assert "300.0" not in run.text
@@ -90,7 +90,7 @@ def test_the_first_defined_leads_under_xdist_and_in_any_order(user):
         "test_a = conformance(crash, scenarios=SOME)\n",
     )
     run = user.run("-n", "2", "-rs")
-    assert run.parseoutcomes() == {"measured": 2, "failed": 1, "skipped": 3}
+    assert run.parseoutcomes() == {"passed": 2, "failed": 1, "skipped": 3}
     assert re.findall(r"^  [ABC]: .*:(\w+)$", run.text, re.MULTILINE) == ["jade", "efica", "crash"]
     assert re.search(r"scenario +[\d.]+ +\S+ ± \S+ +failed", run.text)
     assert "SKIPPED [3] test_it.py:" in run.text
