@@ -18,13 +18,13 @@ def add_options(parser: pytest.Parser) -> None:
 
     add("", "MODULE:NAME", "run the suite on this separator; repeat it to compare", "append")
     add("-sources", "KINDS", "what those can separate, such as super-gaussian,coloured", "append")
-    add(
-        "-scenarios", "SET", "quick, standard, full, a glob, FILE.toml or FILE.toml::GLOB", "append"
-    )
+    sets = "quick, standard, full, eeg"
+    add("-scenarios", "SET", f"{sets}, a glob, FILE.toml or FILE.toml::GLOB", "append")
     add("-like", "MODULE:NAME", "a separator whose answers those must give")
     add("-seed", "SEED", "the seed of every draw (default: 0)")
     add("-audio", "DIR", "recordings to use instead of generated audio")
-    add("-report", "FILE", "write a .json, .md or .html report; may be repeated", "append")
+    formats = ".json, .md, .html, .csv, .pdf, .svg or .png"
+    add("-report", "FILE", f"write a {formats} report; may be repeated", "append")
     add("-baseline", "FILE", "fail the scenarios that score worse than in FILE")
     add("-fuzz", "EXAMPLES", "fuzz with this many examples, in place of the suite")
     group.addoption("--icafair-update", action="store_true", help="store scores in the baseline")
