@@ -15,6 +15,9 @@ def reason_to_skip(separator: Separator, scenario: Scenario) -> str | None:
         return "has no threshold for a time-frequency separator"
     if not separator.by_bin and scenario.is_only_by_bin:
         return "has a threshold only for time-frequency separators"
+    for unseen, reason in separator.blind_to.items():
+        if unseen in (*scenario.awkward, scenario.contract):
+            return reason
     for name in names:
         if not set(kinds_of(name)) & set(separator.kinds):
             return f"needs {' or '.join(kinds_of(name))} in sources="

@@ -61,7 +61,7 @@ class Case:
 
 @dataclass(frozen=True)
 class Running:
-    """A case in its test. ``target`` is the --icafair option that made it, if one did."""
+    """A case in its test. ``target`` is the option that made it, if one did."""
 
     case: Case
     item: pytest.Item
@@ -100,6 +100,7 @@ class Running:
         try:
             with _recorder.recording(None):
                 verdict = self.case.judge(self)
+            self._add_footnote(verdict)
         except BadInput as error:
             verdict.message = str(error)
         # The separator itself called pytest.skip or pytest.xfail.
@@ -120,6 +121,12 @@ class Running:
         if verdict.outcome == "failed":
             pytest.fail(self._said_once(verdict), pytrace=False)
 
+    def _add_footnote(self, verdict: Verdict) -> None:
+        # A search's message ends with a file to save, and the rerun of that gets the footnote.
+        if verdict.outcome == "failed" and verdict.kind != "fuzz":
+            footnote = self.case.suite.separator.footnote()
+            verdict.message += "" if footnote in verdict.message else f"\n{footnote}"
+
     def _said_once(self, verdict: Verdict) -> str:
         """The message, cut short if an earlier failure has the same cause. Reports keep all."""
         causes = self.case.suite.causes
@@ -138,8 +145,17 @@ class Suite(ABC):
     def __post_init__(self) -> None:
         # Each variant's separator, made once. Making it checks the options' names.
         self.configured = {each: self.separator.with_options(each.values) for each in self.variants}
+        for separator in self.configured.values():
+            separator.check_options()
         # For each cause of failure, the first test that had it.
         self.causes: dict[str, str] = {}
+
+    def prepare(self, options: Options) -> None:
+        """Make ready each separator that it holds, and have it closed when the run ends."""
+        for held in vars(self).values():
+            if isinstance(held, Separator):
+                held.prepare(options.folder)
+                options.config.add_cleanup(held.close)
 
     def case(
         self,
@@ -171,6 +187,7 @@ class Suite(ABC):
     def parametrise(self, metafunc: pytest.Metafunc) -> None:
         config, test = metafunc.config, metafunc.definition
         with messages_only():
+            self.prepare(config.stash[OPTIONS])
             name = separator_name(self.separator, test.nodeid)
             cases = self.cases(name, config.stash[OPTIONS], [test.path.parent, config.rootpath])
         metafunc.parametrize("icafair_case", cases, ids=[case.name for case in cases])

@@ -10,6 +10,7 @@ from hypothesis.strategies import SearchStrategy
 from .. import strategies
 from .._validation import whole_number
 from ..gates.verdict import Verdict
+from ..mixtures.conditions import CONDITIONS
 from ..mixtures.sources import SourceKind
 from ..scenario.library import names_a_file
 from ..scenario.model import Scenario
@@ -77,6 +78,7 @@ class Fuzz(Suite):
 
     def _strategy(self, separator: Separator) -> SearchStrategy[Scenario]:
         without, bounds = [*self.without], dict(self.bounds)
+        without += [name for name in CONDITIONS if name in separator.blind_to]
         bounds.setdefault("rooms", separator.by_bin)
         if separator.own_n_sources is not None:
             bounds.setdefault("n_sources", separator.own_n_sources)

@@ -96,6 +96,10 @@ class Separator(ABC):
     def __init__(self, target: Any, sources: Collection[str] | None) -> None:
         self.target, self._called = target, False
         self.abilities: set[str] = set()
+        # For baselines and reports, if its kind knows better than an import path.
+        self.own_name: str | None = None
+        # The awkward conditions and contracts that would pass untested, each with why to skip it.
+        self.blind_to: Mapping[str, str] = {}
         # Sizes that the user has fixed: a number of components, and that of an initial guess.
         self.own_n_sources: int | None = None
         self.only_n_sources: int | None = None
@@ -140,12 +144,25 @@ class Separator(ABC):
                 )
         return type(self)(self._configured(options), self.kinds) if options else self
 
+    def check_options(self) -> None:  # noqa: B027
+        """Raise ``BadInput`` if it cannot run with the options that it has now."""
+
+    def prepare(self, folder: Path) -> None:  # noqa: B027
+        """Before the tests, raise ``BadInput`` if none could run. pytest began in ``folder``."""
+
+    def close(self) -> None:  # noqa: B027
+        """After the tests, end whatever it has kept running."""
+
     def read(self, outcome: Any, request: Request) -> Fit:
         """What ``separate`` gave, with whatever else the request asks of it."""
         return Fit(outcome)
 
     def hint(self, problem: str, request: Request) -> str:
         """What to add to the message of a crash, or of an answer that cannot be read."""
+        return ""
+
+    def footnote(self) -> str:
+        """What any failed test's message should say of it, such as how to try it by hand."""
         return ""
 
     def run(self, request: Request) -> Fit:

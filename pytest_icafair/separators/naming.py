@@ -14,7 +14,8 @@ def separator_name(separator: Separator, bound_to: str) -> str:
 
     ``bound_to`` is the test or the target that holds it: all that tells two lambdas apart.
     """
-    name = _import_path(separator.target) or _estimator_call(separator.target) or bound_to
+    target = separator.target
+    name = separator.own_name or _import_path(target) or _estimator_call(target) or bound_to
     # The first kind declared decides what the robustness scenarios draw.
     same_draws = separator.kinds[0] == separator.usual_kinds[0]
     return name if same_draws else f"{name} on {separator.kinds[0]}"
