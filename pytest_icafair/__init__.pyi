@@ -15,6 +15,7 @@ from .problems.coded import mp3_mixture as mp3_mixture
 from .problems.noisy import noisy_mixture as noisy_mixture
 from .problems.room import room_mixture as room_mixture
 from .scenario.model import Scenario as Scenario
+from .separators.command import command as command
 from .separators.separation import Separation as Separation
 from .separators.time_frequency import stft as stft
 from .separators.time_frequency import time_frequency as time_frequency

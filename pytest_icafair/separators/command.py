@@ -1,0 +1,171 @@
+"""A separator that is a program, in any language."""
+
+import itertools
+import shlex
+from collections import Counter
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+from typing import Any
+
+from .._validation import BadInput, number
+from .base import Fit, Request, Separator
+from .fit_folders import fit_folder, kept
+from .matrix_text import read_output, write_input
+from .program import Hang, PersistentProgram, Program
+from .separation import BadAnswer, Separation
+from .template import fill, placeholders, split
+
+# The placeholders that we fill: with files, and with the fields of a request.
+_FILES, _TOLD = ("input", "output"), ("n_sources", "seed")
+# In a row. A hang that one awkward condition causes is followed by a fit without it.
+_MOST_HANGS = 3
+_BLIND_TO = {
+    **dict.fromkeys(("float32", "int16"), "needs a dtype, which a command's text cannot carry"),
+    **dict.fromkeys(("fortran", "strided"), "needs a layout, which a command's text cannot carry"),
+    "no-warnings": "needs warnings, which cannot be told from the rest that a command prints",
+}
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class CommandLine:
+    """What ``command`` returns. Its variants share the program and the count of hangs."""
+
+    name: str
+    program: Program
+    # The words from the first that has a placeholder.
+    job: Sequence[str]
+    options: Mapping[str, Any] = field(default_factory=dict)
+    hangs: Counter[str] = field(default_factory=Counter)
+
+    def __repr__(self) -> str:
+        return f"command({self.name!r})"
+
+
+def command(template: str, *, timeout: float = 60, persistent: bool = False) -> CommandLine:
+    """Make a separator of a program, in any language.
+
+    Parameters
+    ----------
+    template : str
+        The command line, which no shell reads. The program gets ``{input}``, a CSV file of
+        (samples, channels) with no header. It writes ``{output}``: the unmixing (outputs,
+        channels) or the sources (samples, outputs). ``{n_sources}``, ``{seed}`` and the names in
+        ``options=`` are filled too. Write ``{{name}}`` for the text ``{name}``.
+    timeout : float
+        The seconds after which a fit is killed.
+    persistent : bool
+        Start the program once, with the words before the first placeholder. For each fit it reads
+        a line: the other words and then a file to create when it is done, with tabs between them.
+
+    Returns
+    -------
+    separator
+        For ``conformance``, ``fuzz``, ``check`` and ``like=``.
+
+    Examples
+    --------
+    In a test file::
+
+        test_r = conformance(command("Rscript ica.R {input} {output} {n_sources} {seed}"))
+    """
+    words = split(template)
+    if (seconds := number("timeout", timeout)) <= 0:
+        raise BadInput(f"timeout must be above 0 seconds, not {timeout}.")
+    start = list(itertools.takewhile(lambda word: not placeholders([word]), words))
+    program = (PersistentProgram if persistent else Program)(fill(start, {}), seconds)
+    return CommandLine(" ".join(template.split()), program, words[len(start) :])
+
+
+class Command(Separator):
+    target: CommandLine
+
+    def __init__(self, target: CommandLine, sources: Collection[str] | None) -> None:
+        super().__init__(target, sources)
+        self.own_name, self.blind_to = target.name, _BLIND_TO
+        self._last_folder: Path | None = None
+        for name in set(_TOLD) & self.options().keys():
+            if name in target.options:
+                self._note_fixed(name, target.options[name])
+            else:
+                self.abilities.add(name)
+
+    @staticmethod
+    def accepts(target: Any) -> bool:
+        return isinstance(target, CommandLine)
+
+    def options(self) -> dict[str, Any]:
+        names = (name for name in placeholders(self.target.job) if name not in _FILES)
+        return {name: self.target.options.get(name, ...) for name in names}
+
+    def takes(self, option: str) -> bool:
+        return True  # so that the refusal below, which says what to add, is the one given
+
+    def _configured(self, options: Mapping[str, Any]) -> CommandLine:
+        for name in options:
+            if name not in self.options():
+                raise BadInput(f"The command has no place for the option {name!r}. Add {{{name}}}.")
+        return replace(self.target, options={**self.target.options, **options})
+
+    def check_options(self) -> None:
+        for name, value in self.options().items():
+            if value is ... and name not in _TOLD:
+                ours = ", ".join(f"{{{each}}}" for each in (*_FILES, *_TOLD))
+                raise BadInput(
+                    f"Nothing fills {{{name}}} in the command. Use one of {ours}, give its values "
+                    f"in options=, or write {{{{{name}}}}} for the text itself."
+                )
+        self.target.program.check(fill(self.target.job, self._values(Path(), None)))
+
+    def prepare(self, folder: Path) -> None:
+        self.target.program.folder = folder
+        self.target.program.find()
+
+    def close(self) -> None:
+        self.target.program.close()
+
+    def run(self, request: Request) -> Fit:
+        # Outside a suite nothing has checked these, and inside the fit they would pass for a crash.
+        if not self.target.program.is_found:
+            self.check_options()
+            self.target.program.find()
+        return super().run(request)
+
+    def separate(self, request: Request) -> Separation:
+        hangs, variant = self.target.hangs, repr(self.target.options)
+        self._last_folder = None
+        self.check_options()  # a failure is explained by leaving options out, one at a time
+        if hangs[variant] >= _MOST_HANGS:
+            raise BadAnswer(f"The command hung {_MOST_HANGS} times in a row, so it was not run.")
+        with fit_folder() as folder:
+            self._last_folder = folder
+            program, values = self.target.program, self._values(folder, request)
+            job, output = fill(self.target.job, values), values["output"]
+            write_input(values["input"], request.X)
+            if kept():
+                line = f"cd {shlex.quote(str(program.folder))} && {program.by_hand(job, output)}\n"
+                (folder / "command.sh").write_text(line, "utf-8", "surrogateescape")
+            in_a_row = hangs.pop(variant, 0)
+            try:
+                program.run(job, output)
+            except Hang:
+                hangs[variant] = in_a_row + 1
+                raise
+            return read_output(output, *request.X.shape)
+
+    def hint(self, problem: str, request: Request) -> str:
+        if self._last_folder is None:
+            return ""
+        if kept():
+            return f"\nThis fit's input.csv and command.sh are in {self._last_folder}"
+        return f"\n{self.footnote()}"
+
+    def footnote(self) -> str:
+        if fits := kept():
+            return f"Each fit's files are in {fits.folder}, numbered in order from 0."
+        return "To get the input and try it by hand, rerun with --icafair-keep=DIR."
+
+    def _values(self, folder: Path, request: Request | None) -> dict[str, Any]:
+        files = {name: folder / f"{name}.csv" for name in _FILES}
+        told = {name: getattr(request, name, None) for name in _TOLD}
+        return {**files, **told, **self.target.options}
