@@ -1,6 +1,7 @@
 """The entry point. pytest loads it in every run, so nothing here imports numpy."""
 
 from collections.abc import Generator
+from contextlib import AbstractContextManager, nullcontext
 from typing import Any
 
 import pytest
@@ -43,8 +44,16 @@ def pytest_runtest_call(item: pytest.Item) -> Generator[None, None, None]:
     recorder = item.stash[RECORDER] = _recorder.Recorder(
         [], lambda: rerun_command(options, [node_id(item)]), detailed=bool(options.reports)
     )
-    with _recorder.recording(recorder):
+    with _recorder.recording(recorder), _keeping_files(options, item):
         return (yield)
+
+
+def _keeping_files(options: Options, item: pytest.Item) -> AbstractContextManager[None]:
+    if options.keep is None:
+        return nullcontext()
+    from ..separators.fit_folders import keeping
+
+    return keeping(options.keep, item.name)
 
 
 # Outermost, so that the outcome is read after pytest has applied xfail marks.

@@ -9,6 +9,8 @@ import pytest
 if TYPE_CHECKING:
     from ..mixtures.recordings import Recordings
 
+COMMAND = "--icafair-command"
+
 
 def add_options(parser: pytest.Parser) -> None:
     group = parser.getgroup("icafair", "ICA conformance")
@@ -16,7 +18,16 @@ def add_options(parser: pytest.Parser) -> None:
     def add(suffix: str, metavar: str, text: str, action: str = "store") -> None:
         group.addoption(f"--icafair{suffix}", metavar=metavar, help=text, action=action)
 
-    add("", "MODULE:NAME", "run the suite on this separator; repeat it to compare", "append")
+    def add_target(option: str, metavar: str, text: str) -> None:
+        # To one list, so that they stay in the order typed.
+        how: dict[str, Any] = {"dest": "icafair", "type": lambda value: (option, value)}
+        group.addoption(option, metavar=metavar, help=text, action="append", **how)
+
+    add_target("--icafair", "MODULE:NAME", "run the suite on this separator; repeat it to compare")
+    add_target(
+        COMMAND, "TEMPLATE", "the same for a program, as in 'Rscript ica.R {input} {output}'"
+    )
+    add("-keep", "DIR", "keep the files of each fit of a program in DIR, to try it by hand")
     add("-sources", "KINDS", "what those can separate, such as super-gaussian,coloured", "append")
     sets = "quick, standard, full, eeg"
     add("-scenarios", "SET", f"{sets}, a glob, FILE.toml or FILE.toml::GLOB", "append")
@@ -45,7 +56,8 @@ class Options:
         # An option's paths are relative to where pytest was started, and an ini key's to its file.
         self.folder = config.invocation_params.dir
         self.ini_folder = config.inipath.parent if config.inipath else self.folder
-        self.targets: list[str] = list(dict.fromkeys(option.icafair or []))
+        # Each with the option that gave it.
+        self.targets: list[tuple[str, str]] = list(dict.fromkeys(option.icafair or []))
         self.sources = " ".join(option.icafair_sources or []).replace(",", " ").split() or None
         self.scenarios: list[str] = option.icafair_scenarios or []
         self.default_scenarios: str = config.getini("icafair_scenarios") or "standard"
@@ -57,13 +69,16 @@ class Options:
         self.reports = self._paths("report")
         self.audio = next(iter(self._paths("audio")), None)
         self.baseline = next(iter(self._paths("baseline")), None)
+        self.keep = _made(self.folder, option.icafair_keep) if option.icafair_keep else None
         # The baseline's entries, once the session has read them.
         self.stored: dict[str, dict[str, Any]] = {}
         if self.update and not self.baseline:
             raise pytest.UsageError("--icafair-update needs --icafair-baseline=FILE to write to.")
         for key in ("sources", "like"):
             if getattr(self, key) and not self.targets:
-                raise pytest.UsageError(f"--icafair-{key} needs --icafair. In a test, use {key}=.")
+                raise pytest.UsageError(
+                    f"--icafair-{key} needs --icafair or {COMMAND}. In a test, use {key}=."
+                )
         if self.like and self.fuzz:
             raise pytest.UsageError("--icafair-like cannot go with --icafair-fuzz. Run each alone.")
 
@@ -92,6 +107,15 @@ class Options:
 
 
 OPTIONS = pytest.StashKey[Options]()
+
+
+def _made(parent: Path, name: str) -> Path:
+    folder = parent / Path(name).expanduser()
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+    except OSError as error:
+        raise pytest.UsageError(f"Cannot make the folder {folder}: {error.strerror}.") from None
+    return folder
 
 
 def _whole(name: str, text: str, least: int) -> int:

@@ -1,4 +1,4 @@
-"""``--icafair=MODULE:NAME``: a suite with no test file."""
+"""``--icafair=MODULE:NAME`` and ``--icafair-command=TEMPLATE``: a suite with no test file."""
 
 import pkgutil
 import sys
@@ -10,10 +10,11 @@ import pytest
 
 from .._validation import BadInput
 from ..separators import adapt
+from ..separators.command import command
 from ..separators.naming import separator_name
 from .cases import Case, Running, Suite
 from .conformance import Conformance
-from .options import Options
+from .options import COMMAND, Options
 
 __tracebackhide__ = True
 
@@ -25,18 +26,19 @@ def target_cases(options: Options) -> list[tuple[str, Case]]:
         sys.path.insert(0, here)
     like = adapt(_load(options.like, "--icafair-like"), options.sources) if options.like else None
     by_separator = {}
-    for target in options.targets:
-        separator = adapt(_load(target), options.sources)
+    for option, target in options.targets:
+        separator = adapt((command if option == COMMAND else _load)(target), options.sources)
         suite: Suite = Conformance(separator, like=like)
         if options.fuzz:
             from .fuzzing import Fuzz  # Hypothesis is slow to import
 
             suite = Fuzz(separator)
+        suite.prepare(options)
         name = separator_name(separator, target)
         if name in by_separator:  # they differ in something that their parameters do not show
             name = f"{name} as {target}"
         cases = suite.cases(name, options, [])
-        by_separator[name] = [(f"--icafair={target}", case) for case in cases]
+        by_separator[name] = [(f"{option}={target}", case) for case in cases]
     # Scenario by scenario, so that the separators find each other's coded mixtures still cached.
     return [case for together in zip(*by_separator.values(), strict=True) for case in together]
 
