@@ -16,9 +16,11 @@ def gives_the_count_asked_for(trial: Trial) -> None:
     asked, separator = trial.mixture.n_asked, trial.separator
     if "n_sources" not in separator.abilities and separator.own_n_sources != asked:
         raise NotApplicable(f"needs a separator that {ABILITIES['n_sources']}")
-    fit = trial.judge(trial.fit())
+    fit = trial.judge(trial.fit(name_outputs=True))
     if fit.parts.n_outputs != asked:
         raise BadAnswer(f"Asked for {asked} components, it gave {fit.parts.n_outputs}.")
+    if fit.output_names is not None and len(fit.output_names) != asked:
+        raise BadAnswer(f"get_feature_names_out names {len(fit.output_names)} of {asked} outputs.")
 
 
 def finds_the_rank(trial: Trial) -> None:

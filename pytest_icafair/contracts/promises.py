@@ -2,17 +2,19 @@
 
 import numpy as np
 
+from ..metrics.arrays import Array, nonzero
 from ..metrics.moments import centred, correlation
-from ..metrics.spectra import short_time
+from ..metrics.spectra import power_by_bin, short_time
 from ..mixtures.rooms import convolve
+from ..scoring.convolutive import window_for
 from ..separators.separation import PARTS, BadAnswer, Separation
 from .consistency import outputs_of
 from .trial import Missed, NotApplicable, Trial
 
 # Room for dividing by N − 1, and for single precision.
 _TOLERANCE = 2e-3
-# Of the power at the microphone.
-_IMAGE_ERROR, _ROOM_IMAGE_ERROR = 0.02, 0.15
+# Leaks between the outputs move the gains of a sound projection by 10 to 20% in a room.
+_GAIN_ERROR = 0.3
 
 
 def unit_variance(trial: Trial) -> None:
@@ -56,23 +58,30 @@ def no_warnings(trial: Trial) -> None:
 def projected_back(trial: Trial) -> None:
     """Each output is its source as one microphone hears it, the same one for all."""
     parts, mixture = trial.separated().parts, trial.mixture
-    outputs = outputs_of(parts, mixture.observed)
-    if parts.by_bin:
-        if not parts.aligned:
-            raise NotApplicable("needs a separator that aligns its bins")
-        outputs = outputs.swapaxes(0, 1)
-    outputs, errors = outputs[trial.scores[0].outputs], []
+    if not parts.aligned:
+        raise NotApplicable("needs a separator that aligns its bins")
+
+    def in_bins(signals: Array) -> Array:
+        """Under one matrix, the whole band is one bin."""
+        if signals.ndim == 3:
+            return signals
+        signals = signals - signals.mean(axis=1, keepdims=True)
+        is_split = parts.by_bin or mixture.is_room
+        return short_time(signals, window_for(parts, mixture)) if is_split else signals[None]
+
+    outputs = in_bins(outputs_of(parts, mixture.observed))[:, trial.scores[0].outputs]
+    errors = []
     for channel in range(len(mixture.mixing)):
         if mixture.responses is None:
-            images = mixture.mixing[channel, :, None] * mixture.sources
+            images = in_bins(mixture.mixing[channel, :, None] * mixture.sources)
         else:
-            images = convolve(mixture.responses[[channel]], mixture.sources)[1]
-        if parts.by_bin:
-            images = short_time(images, parts.window).swapaxes(0, 1)
-        worst = max(np.var(output - image) for output, image in zip(outputs, images, strict=True))
-        errors.append(worst / np.var(images.sum(axis=0)))
-    if min(errors) > (_ROOM_IMAGE_ERROR if mixture.is_room else _IMAGE_ERROR):
+            images = in_bins(convolve(mixture.responses[[channel]], mixture.sources)[1])
+        # Only the error along the image: what is left of the other sources is the score's matter.
+        along, power = ((outputs - images) * images.conj()).sum(axis=-1), power_by_bin(images)
+        error = (np.abs(along) ** 2 / nonzero(power)).sum(axis=0).max()
+        errors.append((error / power.sum(axis=0).mean()) ** 0.5)
+    if min(errors) > _GAIN_ERROR:
         raise Missed(
             "Projection back was promised, and the outputs are not the sources as any one "
-            f"microphone hears them: the error is {min(errors):.2g} of that microphone's power."
+            f"microphone hears them: their gains are off by {min(errors):.0%}."
         )

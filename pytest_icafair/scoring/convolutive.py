@@ -81,16 +81,16 @@ class Room:
         return short_time(_without_delay(signals, np.asarray(self.mixture.images)), self.window)
 
 
-def room_for(parts: Parts, mixture: Mixture) -> Room:
+def window_for(parts: Parts, mixture: Mixture) -> int:
     usual = 2 * round(_WINDOW_SECONDS / 2 * (mixture.sample_rate or 8000))
-    return Room(mixture, parts.window if parts.by_bin else usual)
+    return parts.window if parts.by_bin else usual
 
 
 def score_convolutive(answer: Answer, demand: Demand) -> list[Score]:
     if demand.min_mer_db is not None:
         raise BadInput("A room has no one mixing matrix for a MER. Ask for a fraction instead.")
     given = answer.given
-    room = room_for(given, answer.mixture)
+    room = Room(answer.mixture, window_for(given, answer.mixture))
     outputs = room.outputs_of(given)
     if given.by_bin and {"unmixing", "sources"} <= outputs.keys():
         _require_agreement(room, given, outputs["unmixing"], outputs["sources"])
@@ -106,7 +106,7 @@ def score_convolutive(answer: Answer, demand: Demand) -> list[Score]:
             Score(
                 *("room SINR", name, achieved_db, required_db, reference_db, chosen),
                 by_frequency=_by_frequency(room, pairwise[:, chosen[worst], worst], worst),
-                findings=partial(_findings, room, given, name, pairwise, required_db),
+                findings=partial(_findings, room, given, name, pairwise),
             )
         )
     return scores

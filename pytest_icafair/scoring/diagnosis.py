@@ -21,7 +21,7 @@ WIDE_GAP_DB = 6.0
 def diagnose(parts: Parts, score: Score, mixture: Mixture, demand: Demand) -> list[str]:
     """Findings on the part that ``score`` judged."""
     if score.findings:
-        return score.findings()
+        return score.findings(score.required_db)
     findings = list(_orientation(parts, score, mixture, demand))
     # What follows reads WA as the whole story, which it is not when sources count as noise.
     is_whole = mixture.n_asked == len(mixture.sources)

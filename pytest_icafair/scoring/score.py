@@ -28,8 +28,8 @@ class Score:
     gains: Array | None = None
     # In a room: "hertz", and the worst source's "score_db" and "reference_db" in each band.
     by_frequency: dict[str, list[float]] | None = None
-    # What the scorer itself can tell of a shortfall. It is worked out only if there is one.
-    findings: Callable[[], list[str]] | None = None
+    # What the scorer itself can tell of a shortfall from a given level, worked out only on demand.
+    findings: Callable[[Array], list[str]] | None = None
 
     @property
     def short(self) -> Array:

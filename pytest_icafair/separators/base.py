@@ -53,6 +53,7 @@ class Request:
     # For each signal, invert the outputs without the one most like it. None stands for no signal.
     reconstruct: tuple[Array | None, ...] = ()
     watch_parameters: bool = False
+    name_outputs: bool = False
 
 
 @dataclass
@@ -64,6 +65,7 @@ class Fit:
     parts: Parts = field(default_factory=Parts)
     transformed: list[Array] = field(default_factory=list)
     reconstructed: list[Array] = field(default_factory=list)
+    output_names: list[str] | None = None
     # Why there is no answer.
     crash: str | None = None
     # None for a separator's first call, which may be spent compiling.

@@ -4,6 +4,7 @@ import copy
 import inspect
 import re
 from collections.abc import Collection, Mapping
+from contextlib import suppress
 from typing import Any, cast
 
 import numpy as np
@@ -101,6 +102,10 @@ class Estimator(Separator):
             for signal in request.reconstruct:
                 kept = outputs if signal is None else without_output_for(outputs, signal)
                 fit.reconstructed.append(apply(estimator.inverse_transform, kept))
+        if request.name_outputs:
+            # A pipeline has the method even if one of its steps does not.
+            with suppress(AttributeError):
+                fit.output_names = list(estimator.get_feature_names_out())
         return cast(Fit, fit)
 
     def hint(self, problem: str, request: Request) -> str:

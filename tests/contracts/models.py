@@ -163,6 +163,11 @@ FAULTY = {
         "count",
         "Asked for 4 components, it gave 6",
     ),
+    "names-the-channels": (
+        twin(get_feature_names_out=lambda s: list("abcdef")),
+        "count",
+        "names 6 of 4 outputs",
+    ),
     "writes-to-a-parameter": (
         twin(learn=then(lambda s, X: s.set_params(n_components=len(s.components_)))),
         "parameters",

@@ -14,13 +14,14 @@ from .models import FAULTY, Sound, as_function, twin
 
 CONTRACTS = [each for each in library("standard") if each.name.startswith("contract")]
 ESTIMATORS_ONLY = {"fit", "held-out", "batch", "refit", "parameters"}
+METHODS = {"inverse_transform", "get_feature_names_out"}
 
 
 @pytest.mark.parametrize("name", FAULTY)
 def test_a_faulty_model_fails_with_the_reason(name):
     model, contract, reason = FAULTY[name]
     forms = [model]
-    if contract not in ESTIMATORS_ONLY and "inverse_transform" not in vars(model):
+    if contract not in ESTIMATORS_ONLY and not METHODS & vars(model).keys():
         forms.append(as_function(model))
     for separator in forms:
         verdict = check(separator, f"contract-{contract}")
