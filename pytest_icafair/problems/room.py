@@ -21,8 +21,8 @@ from .mixed_sources import MixedSources
 
 _SECONDS, _SIGMA = 4, 0.01
 _MAX_RT60, _MAX_MICROPHONES = 3.0, 64
-# 7 dB: on a room like the default one, sound methods are within it and faulty ones far beyond.
-_USUAL_FRACTION = 0.2
+# As calibrated for the library's rooms, of two sources and of more.
+USUAL_FRACTIONS = 0.12, 0.054
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
@@ -95,9 +95,9 @@ class Room(MixedSources):
         if fraction is None and n_channels != n_sources:
             raise BadInput(
                 "With spare microphones, blind methods stay far from the reference level. Give a "
-                "fraction of it, such as 0.02."
+                "fraction of it, such as 0.007."
             )
-        return Demand(fraction=fraction or _USUAL_FRACTION)
+        return Demand(fraction=fraction or USUAL_FRACTIONS[n_sources > 2])
 
     def _applies(self) -> dict[str, bool]:
         return super()._applies() | dict.fromkeys(("mode", "codec"), self.kbps is not None)

@@ -19,6 +19,7 @@ from ..mixtures.conditions import (
 )
 from ..mixtures.matrices import DEFAULT_CONDITION
 from ..problems.noisy import TWO_SOURCE_LEVEL_DB
+from ..problems.room import USUAL_FRACTIONS
 from ..scenario.model import Scenario
 from ..scoring.demand import INTERFERENCE
 from ..separators.base import check_kinds
@@ -35,7 +36,7 @@ _NOISES = (None, None, None, "correlated", "source")
 _SPARE_CHANNELS = (0, 0, 0, 0, 0, 0, 1, 2, 5)
 # Long records of many sources would take most of the time and show nothing new.
 _USUAL_VALUES = 400_000
-_ROOM_SAMPLES, _ROOM_FRACTION, _SPARE_ROOM_FRACTION = 32_000, 0.1, 0.02
+_ROOM_SAMPLES, _SPARE_ROOM_FRACTION = 32_000, 0.005
 _CODED_SAMPLES, _CODED_MER_DB = 2**15, 22
 
 
@@ -143,13 +144,16 @@ class Space:
         count = choices.pick(self._room_counts)
         spare = choices.pick((0, 0, 0, 1)) * (MORE_CHANNELS not in self._left_out)
         return {
-            "rt60": choices.pick((0.05, 0.08, 0.1)),
+            "rt60": choices.pick((0.1, 0.08)),
             "n_sources": count,
             "n_channels": count + spare if spare else None,
             "n_samples": pick_length(choices, max(self._shortest, _ROOM_SAMPLES), self._longest),
             # Methods for rooms do not claim to cope with dependent microphones, or with an offset.
             "awkward": tuple(awkward - NOT_IN_A_ROOM - {*EXTRA_CHANNEL, "offset", "gains"}),
-            "fraction": _SPARE_ROOM_FRACTION if spare else _ROOM_FRACTION,
+            # A little under the calibrated ones, since thousands of these may be tried.
+            "fraction": _SPARE_ROOM_FRACTION
+            if spare
+            else round(USUAL_FRACTIONS[count > 2] / 1.5, 3),
         }
 
     def _coded(self, choices: Choices, awkward: set[str]) -> dict[str, Any]:

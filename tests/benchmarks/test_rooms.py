@@ -1,0 +1,40 @@
+import fast_bss_eval.numpy
+import numpy as np
+import pyroomacoustics as pra
+import pytest
+
+from pytest_icafair import reference, room_mixture
+from pytest_icafair.scoring.demand import Demand
+from pytest_icafair.scoring.scorers import score_parts
+from pytest_icafair.separators.separation import Parts
+
+SIZES = pytest.mark.parametrize("size", [(2, 32_000), (4, 100_000)], ids=str)
+
+
+@SIZES
+@pytest.mark.parametrize("answer", ["signals", "filters"])
+def test_the_score(race, size, answer):
+    room = room_mixture(*size, rng=0)
+    signals = room.images + 0.1 * room.X
+    parts = Parts(sources=signals) if answer == "signals" else Parts(reference.auxiva(room.X))
+    race(
+        f"room score of {answer} {size} / bss_eval_sources",
+        lambda: score_parts(parts, room, Demand(fraction=0.2)),
+        lambda: fast_bss_eval.numpy.bss_eval_sources(room.images, signals),
+        rounds=7,
+    )
+
+
+@SIZES
+def test_drawing(race, size):
+    (count, _), sources = size, room_mixture(*size, rng=0).sources
+    absorption, order = pra.inverse_sabine(0.2, [5, 4, 3])
+
+    def shoebox():
+        room = pra.ShoeBox([5, 4, 3], fs=8000, materials=pra.Material(absorption), max_order=order)
+        for index, signal in enumerate(sources):
+            room.add_source([1 + index, 3, 1.5], signal=signal)
+        room.add_microphone_array(np.array([[2 + 0.08 * k, 1.5, 1.4] for k in range(count)]).T)
+        room.simulate()
+
+    race(f"room_mixture {size} / ShoeBox", lambda: room_mixture(*size, rt60=0.2), shoebox, rounds=7)
