@@ -2,14 +2,13 @@
 
 from collections.abc import Generator
 from contextlib import AbstractContextManager, nullcontext
-from typing import Any
 
 import pytest
 
 from .. import _recorder
 from .options import OPTIONS, Options, add_options
 from .rerun import node_id, rerun_command
-from .session import Session
+from .session import Session, case_of
 
 pytest_plugins = ["pytest_icafair.plugin.fixtures", "pytest_icafair.plugin.collection"]
 RECORDER = pytest.StashKey[_recorder.Recorder]()
@@ -62,7 +61,7 @@ def pytest_runtest_makereport(
     item: pytest.Item,
 ) -> Generator[None, pytest.TestReport, pytest.TestReport]:
     report = yield
-    if report.when == "setup" and not report.skipped and (case := _case_of(item)):
+    if report.when == "setup" and not report.skipped and (case := case_of(item)):
         from .attachment import as_results
 
         # In case its set-up failed, or its xdist worker dies before the next report.
@@ -73,8 +72,3 @@ def pytest_runtest_makereport(
         attach(item.stash[RECORDER].verdicts, item, report)
         item.stash[RECORDER].verdicts.clear()  # each subtest has a report of its own
     return report
-
-
-def _case_of(item: pytest.Item) -> Any:
-    parameters = getattr(getattr(item, "callspec", None), "params", {})
-    return parameters.get("icafair_case", getattr(item, "icafair_case", None))

@@ -17,7 +17,8 @@ def rerun_command(options: Options, selector: Iterable[str], *, baseline: bool =
     words = ["pytest", *selector, f"--icafair-seed={options.seed}"]
     # These can change which tests there are, and what they draw.
     words += ["-c", given.inifilename] if given.inifilename else []
-    words += [word for setting in given.override_ini or () for word in ("-o", setting)]
+    ours = [setting for setting in given.override_ini or () if setting.startswith("icafair")]
+    words += [word for setting in ours for word in ("-o", setting)]
     words += [f"--import-mode={given.importmode}"] if given.importmode != "prepend" else []
     words += ["--icafair-fast"] if options.fast else []
     for key in ("audio", "baseline") if baseline else ("audio",):

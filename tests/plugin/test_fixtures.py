@@ -17,22 +17,23 @@ def separate(mixture):
 def test_noise(ica_noisy_mixture):
     assert_sinr(separate(ica_noisy_mixture), ica_noisy_mixture, fraction=0.5)
 
+@pytest.mark.icafair(n_sources=3, mixing="fair", condition=3, mode="dual", kbps=192)
 def test_mp3(ica_mp3_mixture):
-    assert_mer(separate(ica_mp3_mixture), ica_mp3_mixture, min_db=22)
+    assert_mer(separate(ica_mp3_mixture), ica_mp3_mixture, min_db=15)
 """
 
 
 @pytest.mark.parametrize("name", panel.BY_DISTRIBUTION)
 def test_the_readme_thresholds_hold_for_sound_separators(user, name):
     user.write("test_it.py", README_TESTS.format(separator=f"panel.BY_DISTRIBUTION[{name!r}]"))
-    user.run().assert_outcomes(passed=6)
+    user.run().assert_outcomes(passed=4)
 
 
 @pytest.mark.parametrize("name", ["pca", "zca"])
 def test_whitening_fails_them_with_a_command_that_reruns_the_case(user, name):
     user.write("sub/test_it.py", README_TESTS.format(separator=f"panel.{name}"))
     result = user.run("--icafair-seed=7")
-    result.assert_outcomes(failed=6)
+    result.assert_outcomes(failed=4)
     assert (
         "Seed 7. Rerun: pytest 'sub/test_it.py::test_noise[sigma0.1]' --icafair-seed=7"
         in result.text

@@ -113,7 +113,8 @@ from sklearn.decomposition import FastICA
 from pytest_icafair import *
 def ica(X, seed):
     model = FastICA(random_state=seed).fit(X.T)
-    return Separation(unmixing=model.components_, n_iter=model.n_iter_ * int(Path("times").read_text()))
+    n_iter = model.n_iter_ * int(Path("times").read_text())
+    return Separation(unmixing=model.components_, n_iter=n_iter)
 test_ica = conformance(ica)
 """,
     )
