@@ -5,6 +5,7 @@ import inspect
 import re
 from collections.abc import Collection, Mapping
 from contextlib import suppress
+from dataclasses import replace
 from typing import Any, cast
 
 import numpy as np
@@ -68,6 +69,9 @@ class Estimator(Separator):
     def separate(self, request: Request) -> Any:
         estimator, fit = self._fresh(request), Fit()
         before = _settings_text(estimator) if request.watch_parameters else {}
+        if request.watch_parameters and hasattr(estimator, "__sklearn_clone__"):
+            # It raises if the constructor drops a value, which set_params alone would never show.
+            self._fresh(replace(request, n_sources=len(request.X))).__sklearn_clone__()
         if request.earlier is not None:
             estimator.fit(request.earlier.T.copy())
         if hasattr(estimator, "fit_transform") and not request.by_fit:

@@ -173,6 +173,11 @@ FAULTY = {
         "parameters",
         "changed the parameter n_components",
     ),
+    "constructor-drops-a-value": (
+        twin(__init__=lambda self, n_components=None: Sound.__init__(self)),
+        "parameters",
+        "does not set or modifies parameter n_components",
+    ),
     "remembers-the-count": (twin(count=remember_the_count), "refit", "already fitted"),
     "silent-when-cut-short": (
         twin(report=lambda s, steps, _: Sound.report(s, steps, True)),

@@ -47,6 +47,9 @@ def positive(text):
 def is_due(mutant, judge, verdicts, redo):
     if judge == "baseline" and is_kill(verdicts.get(mutant, "plain")):
         return False
+    # A fast run makes only checks that a plain one makes too.
+    if judge == "fast" and not is_kill(verdicts.get(mutant, "plain")):
+        return False
     if (verdict := verdicts.get(mutant, judge)) is None:
         return True
     return judge in PLUGIN_JUDGES and (redo == "all" or (bool(redo) and not is_kill(verdict)))
@@ -55,7 +58,7 @@ def is_due(mutant, judge, verdicts, redo):
 def main():
     asked = arguments()
     subject = next(subject for subject in SUBJECTS if subject.name == asked.library)
-    wanted = {*asked.judges, *(["plain"] if "baseline" in asked.judges else [])}
+    wanted = {*asked.judges, *(["plain"] if {"baseline", "fast"} & {*asked.judges} else [])}
     judges = [judge for judge in JUDGES if judge in wanted and (judge != "output" or subject.probe)]
     cache = asked.cache.resolve()
     cache.mkdir(parents=True, exist_ok=True)
