@@ -73,6 +73,8 @@ def make_awkward(mixture: Mixture, names: Collection[str], rng: np.random.Genera
             for signals in (X, sources, *([] if images is None else [images])):
                 signals[:, start : start + n_samples // 16] = 0
     if "late-source" in names:
+        if len(sources) < 2:
+            raise BadInput("late-source needs two sources to judge: one starts as another stops.")
         # One source starts as another stops, so neither end of the record will do alone.
         change = 11 * n_samples // 20
         for gapped, gap in ((0, slice(change)), (-1, slice(change, None))):

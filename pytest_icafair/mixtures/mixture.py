@@ -91,8 +91,6 @@ class Mixture:
                 "A Mixture needs X (channels, samples), sources (sources, samples) and mixing "
                 f"(channels, sources), not {observed.shape}, {sources.shape} and {mixing.shape}."
             )
-        if self.labels and len(self.labels) != len(sources):
-            raise BadInput(f"labels must name each of the {len(sources)} sources.")
         if self.n_outputs is not None:
             whole_number("n_outputs", self.n_outputs, 1, len(mixing))
         noise = None if self.noise is None else check_noise(self.noise, len(mixing))
@@ -107,6 +105,7 @@ class Mixture:
                 sources, mixing = sources / levels[:, None], mixing * levels
         checked = {"observed": observed, "sources": sources, "mixing": mixing, "noise": noise}
         checked |= {"responses": self.responses, "images": self.images}
+        object.__setattr__(self, "labels", _checked_labels(self.labels, len(sources)))
         for name, value in checked.items():
             if isinstance(value, np.ndarray):
                 value = value.view()  # so that the caller's own array stays writable
@@ -131,13 +130,16 @@ class Mixture:
 
     def of(self, targets: Targets, n_outputs: int | None = None) -> "Mixture":
         """The same channels with only these sources to be judged. The rest count as noise."""
+        if n_outputs is not None:
+            judged = self.of(targets)
+            count = whole_number("n_outputs", n_outputs, len(judged.sources))
+            return replace(judged, n_outputs=count)
         if targets is None:
-            return replace(self, n_outputs=n_outputs) if n_outputs else self
-        kept = self._indices(targets)
+            return self
+        kept = target_indices(targets, self.labels, len(self.sources))
         rest = np.delete(self.mixing, kept, axis=1)
-        noise = self.noise
-        if noise is not None and rest.size:
-            noise = self.noise_covariance + rest @ rest.T
+        # Also where no noise was added, or any output would do for a target.
+        noise = self.noise_covariance + rest @ rest.T if rest.size else self.noise
         awkward = self.awkward and self.awkward._replace(underlying=self.underlying.of(kept))
         return replace(
             self,
@@ -147,21 +149,9 @@ class Mixture:
             source_names=(),
             images=None if self.images is None else self.images[kept],
             labels=tuple(map(self.label, kept)),
-            n_outputs=n_outputs or self.n_asked,
+            n_outputs=self.n_asked,
             awkward=awkward,
         )
-
-    def _indices(self, targets: Sequence[int | str] | int | str) -> list[int]:
-        named = [targets] if isinstance(targets, int | str) else list(targets)
-        kept = [
-            self.labels.index(one_of("targets", each, self.labels))
-            if isinstance(each, str) and self.labels
-            else whole_number("Each of targets", each, 0, len(self.sources) - 1)
-            for each in named
-        ]
-        if not kept or len(set(kept)) < len(kept):
-            raise BadInput(f"targets must name at least one source, and each once, not {named}.")
-        return kept
 
     @property
     def underlying(self) -> "Mixture":
@@ -188,6 +178,30 @@ class Mixture:
 
     def __repr__(self) -> str:
         return f"<Mixture of {self.description}>"
+
+
+def _checked_labels(labels: Sequence[str], n_sources: int) -> tuple[str, ...]:
+    given = (labels,) if isinstance(labels, str) else tuple(labels)
+    names = {each for each in given if isinstance(each, str)}
+    if given and (len(given) != n_sources or len(names) != n_sources):
+        raise BadInput(f"labels must give each of the {n_sources} sources a name of its own.")
+    return tuple(map(str, given))
+
+
+def target_indices(targets: Targets, labels: Sequence[str], n_sources: int) -> list[int]:
+    """The rows of the sources that ``targets`` names."""
+    named = list(targets) if isinstance(targets, list | tuple | range | np.ndarray) else [targets]
+    if not labels and any(isinstance(each, str) for each in named):
+        raise BadInput(f"These sources have no labels, so targets must be indices, not {named}.")
+    kept = [
+        labels.index(one_of("targets", each, labels))
+        if isinstance(each, str)
+        else whole_number("Each of targets", each, 0, n_sources - 1)
+        for each in named
+    ]
+    if not kept or len(set(kept)) < len(kept):
+        raise BadInput(f"targets must name at least one source, and each once, not {named}.")
+    return kept
 
 
 def check_noise(noise: Any, n_channels: int) -> float | Array:
