@@ -21,6 +21,7 @@ EXTRA_CHANNEL = (
     "duplicate-first",
     "duplicate-last",
     "average-reference",
+    "interpolated",
 )
 # A problem has at most one condition from each group.
 GROUPS = (
@@ -123,6 +124,12 @@ def _with_extra_channel(name: str, n_channels: int, rng: np.random.Generator) ->
         # Channels that sum to zero, as after referencing, but with no source lost to it.
         centring = np.eye(n_channels + 1) - 1 / (n_channels + 1)
         return np.asarray(np.linalg.qr(centring[:, :-1])[0] @ haar(n_channels, n_channels, rng))
+    if name == "interpolated":
+        # A bad channel, rebuilt as a weighted mean of up to four of its neighbours.
+        middle = n_channels // 2
+        neighbours = identity[max(middle - 2, 0) : middle + 2]
+        weights = rng.uniform(0.5, 1, len(neighbours))
+        return np.insert(identity, middle, weights @ neighbours / weights.sum(), axis=0)
     first = name.endswith("first")
     extra = identity[0 if first else -1] * name.startswith("duplicate")
     return np.vstack([extra, identity] if first else [identity, extra])
