@@ -9,6 +9,7 @@ from . import (
     parity,
     promises,
     reconstruction,
+    removal,
     repeatable,
 )
 from .trial import Contract
@@ -26,6 +27,7 @@ CONTRACTS = {
     # Rounding decides whether a rank fault shows, so one draw is too few.
     "rank": Contract(outputs.finds_the_rank, ["rank"], hits=4),
     "reconstruction": Contract(reconstruction.reconstructs_the_channels),
+    "removal": Contract(removal.removes_each_target, hits=None),
     "owns-up": Contract(convergence.owns_up_when_cut_short, ["max_iter"]),
     "stops": Contract(convergence.stops_on_an_easy_problem),
     "iterations": Contract(convergence.counts_its_iterations, ["max_iter"]),
