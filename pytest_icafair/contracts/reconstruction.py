@@ -19,7 +19,7 @@ def reconstructs_the_channels(trial: Trial) -> None:
     X, source = trial.mixture.observed, trial.mixture.sources[0]
     fit = trial.separated(reconstruct=(None, source))
     leaves_things_alone(trial, fit)
-    image = np.outer(trial.mixture.mixing[:, 0], source)
+    image = np.outer(trial.mixture.mixing[:, 0], source - source.mean())
     for way, (whole, without) in reconstructions(fit, X, (None, source)).items():
         if not (error := norm(whole - X) / norm(X - X.mean(axis=1, keepdims=True))) < _WHOLE:
             centred_error = norm((whole - X) - (whole - X).mean(axis=1, keepdims=True))

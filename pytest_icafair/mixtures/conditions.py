@@ -60,7 +60,7 @@ def check_conditions(names: Collection[str]) -> tuple[str, ...]:
 
 def make_awkward(mixture: Mixture, names: Collection[str], rng: np.random.Generator) -> Mixture:
     """The same draw, under the conditions named."""
-    X, sources = mixture.X, mixture.sources.copy()
+    X, sources = mixture.X.astype(np.float64, copy=False), mixture.sources.copy()
     n_channels, n_samples = X.shape
     images = None if mixture.images is None else mixture.images.copy()
     if "outlier" in names:

@@ -9,10 +9,13 @@ import numpy as np
 
 from .._validation import BadInput
 from ..mixtures.mixture import Mixture
+from ..reference._rank import rank_of
 from ..scoring.demand import Demand
 from .base import Problem, Size
 
 Draw = Callable[[np.random.Generator], Mixture]
+# A function that picks among a few recordings may well pick the same one several times.
+_OTHER_SEEDS = range(1, 30)
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
@@ -26,18 +29,32 @@ class Own(Problem):
 
     @cached_property
     def size(self) -> Size:
-        first, again, other = (self.generate(np.random.default_rng(seed)) for seed in (0, 0, 1))
-        if not np.array_equal(first.observed, again.observed):
+        return Size(self._first.n_asked, *self._first.observed.shape)
+
+    @property
+    def needs_count(self) -> bool:
+        return rank_of(self._first.covariance) < self.size.n_channels
+
+    @cached_property
+    def _first(self) -> Mixture:
+        """A draw, once the function is seen to follow its generator."""
+        first = self.generate(np.random.default_rng(0))
+
+        def repeats(seed: int) -> bool:
+            other = self.generate(np.random.default_rng(seed))
+            return np.array_equal(first.observed, other.observed)
+
+        if not repeats(0):
             raise BadInput(
                 "draw gave two different mixtures from one seed, so no failure could be rerun. "
                 "Take every random number from the generator that it is given, as in rng=rng."
             )
-        if np.array_equal(first.observed, other.observed):
+        if all(map(repeats, _OTHER_SEEDS)):
             raise BadInput(
                 "draw ignores its generator, so every trial would be the same one. Take every "
                 "random number from the generator that it is given, as in rng=rng."
             )
-        return Size(first.n_asked, *first.observed.shape)
+        return first
 
     def generate(self, rng: np.random.Generator) -> Mixture:
         mixture = self._function(rng)

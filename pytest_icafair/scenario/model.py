@@ -67,7 +67,8 @@ _MAY_BE_LISTS = ("sources", "mixing", "noise", "awkward", "targets")
 
 def _selects(problem: type[Problem]) -> Any:
     """Register a kind of problem, by the key that asks for it."""
-    return field(default=None, metadata={"problem": problem})
+    # Out of the hash, because a draw may be any callable.
+    return field(default=None, hash=False, metadata={"problem": problem})
 
 
 @dataclass(frozen=True, kw_only=True, repr=False)
