@@ -26,6 +26,7 @@ ica_noise_level = _drawn("ica_noise_level", "σ, for sources of unit variance: 0
 ica_noisy_mixture = _drawn("ica_noisy_mixture", "Four Laplace sources, mixed, at each noise level.")
 ica_mp3_mixture = _drawn("ica_mp3_mixture", "Two voices, mixed, as MP3 at 32, 64 and 128 kbps.")
 ica_room_mixture = _drawn("ica_room_mixture", "Two sources in a room of RT60 0.05 and 0.1 s.")
+ica_eeg_mixture = _drawn("ica_eeg_mixture", "EEG with four artefacts, in 19, 32 and 64 channels.")
 
 
 @pytest.fixture

@@ -13,6 +13,7 @@ from ..mixtures.matrices import fair_mixing_matrix
 from ..mixtures.noise import noise_level
 from ..mixtures.sources import AUDIO
 from ..problems.coded import mp3_mixture
+from ..problems.eeg import eeg_mixture
 from ..problems.noisy import noisy_mixture
 from ..problems.room import room_mixture
 from ..scenario.files import label
@@ -41,7 +42,10 @@ _FIXTURES = {
     "ica_noisy_mixture": _Fixture(noisy_mixture, "sigma", _SIGMAS),
     "ica_mp3_mixture": _Fixture(mp3_mixture, "kbps", (32, 64, 128)),
     "ica_room_mixture": _Fixture(room_mixture, "rt60", (0.05, 0.1)),
+    "ica_eeg_mixture": _Fixture(eeg_mixture, "n_channels", (19, 32, 64)),
 }
+# For these one value is itself a list, so a sweep is a list with one axis more.
+_AXES_OF_ONE_VALUE = {"targets": 1, "artefacts": 1, "lead_field": 2, "responses": 3}
 
 
 def parametrise_fixtures(metafunc: pytest.Metafunc) -> None:
@@ -55,6 +59,8 @@ def parametrise_fixtures(metafunc: pytest.Metafunc) -> None:
         axes.pop("sigma", None)
     if "responses" in marked:
         axes.pop("rt60", None)
+    if "lead_field" in marked:
+        axes.pop("n_channels", None)
     axes |= marked
     if not used:
         return
@@ -100,8 +106,8 @@ def _marked(metafunc: pytest.Metafunc, used: dict[str, _Fixture]) -> dict[str, A
 
 
 def _is_sweep(key: str, value: Any) -> bool:
-    if key in ("responses", "targets"):  # one value is itself a list
-        return isinstance(value, list) and np.ndim(value[0]) == (3 if key == "responses" else 1)
+    if key in _AXES_OF_ONE_VALUE:
+        return isinstance(value, list) and np.ndim(value[0]) == _AXES_OF_ONE_VALUE[key]
     if key in ("mixing", "noise") and isinstance(value, list) and isinstance(value[0], list):
         return np.ndim(value[0]) > 1  # a list of rows is one matrix
     one_value_may_be_long = key in ("sources", "mixing", "noise", "audio")

@@ -22,6 +22,7 @@ from ..mixtures.noise import NoiseName
 from ..mixtures.sources import KINDS, SourceName
 from ..problems.base import Problem
 from ..problems.coded import Coded, Stage
+from ..problems.eeg import Eeg
 from ..problems.mixed_sources import MixedSources
 from ..problems.noisy import Noisy
 from ..problems.own import Draw, Own
@@ -62,7 +63,7 @@ _RANGES = {
 _ONE_LINE = r"(?!\s*$)[^\x00-\x1f\x7f-\x9f\u2028\u2029]+"
 _VERDICT_KEYS = ("fraction", "min_mer_db", "min_bin_mer_db", "pass_rate", "repeat", "contract")
 _MER_KEYS = ("min_mer_db", "min_bin_mer_db")
-_MAY_BE_LISTS = ("sources", "mixing", "noise", "awkward", "targets")
+_MAY_BE_LISTS = ("sources", "mixing", "noise", "awkward", "targets", "artefacts")
 
 
 def _selects(problem: type[Problem]) -> Any:
@@ -90,6 +91,8 @@ class Scenario:
         As for ``mp3_mixture``. ``kbps`` makes it a coded problem.
     rt60 : float, optional
         As for ``room_mixture``. It makes the problem a room, which ``kbps`` may code.
+    artefacts : str or list of str, optional
+        As for ``eeg_mixture``. It makes the problem EEG, which needs a ``fraction``.
     draw : function or "module:name", optional
         A problem of your own: it takes a ``numpy.random.Generator`` and returns a ``Mixture``.
     targets : list of int or str, optional
@@ -143,6 +146,7 @@ class Scenario:
     codec: Codec | None = None
     sample_rate: int | None = None
     rt60: float | None = _selects(Room)
+    artefacts: Sequence[str] | None = _selects(Eeg)
     draw: Draw | str | None = _selects(Own)
     targets: Sequence[int | str] | None = None
     n_outputs: int | None = None
@@ -290,7 +294,7 @@ def _checked(key: str, value: Any) -> Any:
         one_of(key, value, BY_KIND)
     if key == "repeat" and not isinstance(value, bool):
         raise BadInput(f"repeat must be true or false, not {value!r}.")
-    if key == "targets" and isinstance(value, int | str):
+    if key in ("targets", "artefacts") and isinstance(value, int | str):
         return (value,)
     if key == "awkward":
         return check_conditions(value if isinstance(value, tuple) else [value])
