@@ -21,26 +21,33 @@ Selection: TypeAlias = dict[Scenario, Path | None]
 _PACKAGE = Path(__file__).parents[1]
 # A wheel has the folder inside the package, and a checkout has it beside the package.
 _FOLDER = (_PACKAGE if (_PACKAGE / "scenarios").is_dir() else _PACKAGE.parent) / "scenarios"
-# Each set holds the ones before it.
-SETS = ("quick", "standard", "full")
+# The files that make up each set.
+SETS = {
+    "quick": ("quick",),
+    "standard": ("quick", "standard"),
+    "full": ("quick", "standard", "full", "eeg"),
+    "eeg": ("eeg",),
+}
 
 
 @functools.cache
+def _read(name: str) -> tuple[Scenario, ...]:
+    return tuple(read_scenarios(_FOLDER / f"{name}.toml"))
+
+
 def library(name: str = "full") -> tuple[Scenario, ...]:
-    smaller = library(SETS[SETS.index(name) - 1]) if name != SETS[0] else ()
-    return (*smaller, *read_scenarios(_FOLDER / f"{name}.toml"))
+    return tuple(scenario for file in SETS[name] for scenario in _read(file))
 
 
-@functools.cache
 def rooms() -> tuple[Scenario, ...]:
     """Part of "standard" for a time-frequency separator. Others ask for them by name."""
-    return tuple(read_scenarios(_FOLDER / "rooms.toml"))
+    return _read("rooms")
 
 
 @functools.cache
 def shipped() -> Selection:
     """Those of every set, and those that are in none."""
-    return dict.fromkeys([*library(), *rooms(), *read_scenarios(_FOLDER / "requested.toml")])
+    return dict.fromkeys([*library(), *rooms(), *_read("requested")])
 
 
 def names_a_file(choice: Choice) -> bool:
