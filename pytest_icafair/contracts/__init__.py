@@ -1,6 +1,7 @@
 """Small named checks of what a separator owes its caller. A scenario runs one on each draw."""
 
 from . import (
+    alignment,
     consistency,
     convergence,
     fitted_model,
@@ -32,6 +33,7 @@ CONTRACTS = {
     "stops": Contract(convergence.stops_on_an_easy_problem),
     "iterations": Contract(convergence.counts_its_iterations, ["max_iter"]),
     "initial-guess": Contract(initial_guess.starts_from_its_guess, ["w_init"]),
+    "aligned": Contract(alignment.aligns_its_bins, hits=None),
     "parity": Contract(parity.agrees_with_the_other, hits=None),
     "unit-variance": Contract(promises.unit_variance),
     "uncorrelated": Contract(promises.uncorrelated),

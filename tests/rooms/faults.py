@@ -57,7 +57,7 @@ FAULTY = {
         "transposed": (lambda Z: auxiva(Z).swapaxes(1, 2), "3-sources", "filters are transposed:"),
         "real-part-only": (lambda Z: auxiva(Z.real), "2-sources", "room SINR"),
         "not-aligned": (lambda Z: reference.pham_cardoso(Z), "2-sources", "bins are not aligned"),
-        "top-quarter-swapped": (swapped(0.75), "4-sources", "bins are not aligned"),
+        "top-quarter-swapped": (swapped(0.75), "aligned", "bins are not aligned"),
         "nan-on-silence": (divides_by_silence, "silence", "NaN"),
         "wrong-from-three": (wrong_from(3), "3-sources", "room SINR"),
         "wrong-from-four": (wrong_from(4), "4-sources", "room SINR"),
