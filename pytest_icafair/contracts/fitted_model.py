@@ -2,7 +2,6 @@
 
 from dataclasses import replace
 
-from ..mixtures.matrices import fair_mixing_matrix
 from ..mixtures.mixture import Mixture
 from ..separators.separation import BadAnswer, Separation, read_answer
 from .consistency import (
@@ -60,9 +59,7 @@ def transforms_each_sample_alone(trial: Trial) -> None:
 
 def fits_twice_as_afresh(trial: Trial) -> None:
     earlier, count = trial.draw_another().observed, _left_out_if_it_can_be(trial)
-    if count:
-        sources = trial.draw_another().sources[:-1]
-        earlier = fair_mixing_matrix(len(sources), rng=trial.seed) @ sources
+    earlier = earlier[:-1] if count else earlier
     fresh = trial.separated(**count)
     try:
         second = trial.fit(earlier=earlier, **count)

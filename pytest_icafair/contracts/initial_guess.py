@@ -24,8 +24,9 @@ _IDENTICAL = 1e-13
 
 def starts_from_its_guess(trial: Trial) -> None:
     n_sources = len(trial.mixture.sources)
-    if n_sources != len(_ANSWER):
-        raise NotApplicable(f"needs a scenario of {len(_ANSWER)} sources")
+    # The second half of this has no noise, and so no bound to take a fraction of.
+    if trial.mixture.n_asked != len(_ANSWER) or n_sources != len(_ANSWER) or trial.demand.fraction:
+        raise NotApplicable(f"needs a scenario of {len(_ANSWER)} sources, with no fraction")
     trial.judge(_guessing(trial, fair_mixing_matrix(n_sources, condition=3, rng=trial.seed)))
     if not trial.passed:
         raise Missed("From a well-conditioned w_init that is not orthogonal, it does not separate.")

@@ -24,7 +24,7 @@ def gives_the_count_asked_for(trial: Trial) -> None:
 
 
 def finds_the_rank(trial: Trial) -> None:
-    fit, rank = trial.fit(n_sources=None), len(trial.mixture.sources)
+    fit, rank = trial.fit(n_sources=None), len(trial.mixture.underlying.mixing)
     levels = centred(outputs_of(fit.parts, trial.mixture.observed)).scale
     if (heard := int(np.sum(levels > _SILENT * np.median(levels)))) > rank:
         raise BadAnswer(

@@ -8,7 +8,7 @@ from ..mixtures.mixture import Mixture
 from ..scoring.demand import Demand
 from ..scoring.explanation import explain
 from ..scoring.score import Score, all_passed
-from ..scoring.scorers import score_parts
+from ..scoring.scorers import require_enough_outputs, score_parts
 from ..separators.base import Fit, Request, Separator
 from ..separators.separation import BadAnswer, Parts, read_answer
 
@@ -60,6 +60,7 @@ class Trial:
     def fit(self, mixture: Mixture | None = None, **asked: Any) -> Fit:
         """Run the separator on this draw, or another. ``asked`` are fields of the request."""
         mixture = mixture or self.mixture
+        require_enough_outputs(mixture)
         request = Request(mixture.observed, mixture.n_asked, self.seed, self.seed)
         self.usage.seconds.append(None)  # so that a fit that never ends is counted
         fit = self.separator.run(replace(request, **asked))

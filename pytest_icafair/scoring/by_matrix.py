@@ -60,9 +60,11 @@ class _Scorer:
         if demand.min_mer_db is not None:
             self._required_db = np.full(len(self._sources), float(demand.min_mer_db))
         else:
-            if demand.fraction and not self._noise.any():
-                raise BadInput("fraction needs noise: with none there is no bound. Use min_mer_db.")
             bound = sinr_bound(self._A, self._truth.sigma or self._noise)
+            # Sources that are not targets count as noise, but may leave a target clear of it.
+            unbounded = not self._noise.any() or (self._truth.labels and bound.max() > 1e12)
+            if demand.fraction and unbounded:
+                raise BadInput("fraction needs noise: with none there is no bound. Use min_mer_db.")
             self._bound_db = decibels(bound)
             self._required_db = decibels(demand.required_sinr(bound, self._sources.shape[1]))
 

@@ -21,9 +21,13 @@ _SCORERS = {
 
 def score_parts(parts: Parts, mixture: Mixture, demand: Demand) -> list[Score]:
     """One score for each part given. The first is the headline."""
+    require_enough_outputs(mixture)
+    return _SCORERS[mixture.scorer, parts.by_bin](Answer(parts, mixture), demand)
+
+
+def require_enough_outputs(mixture: Mixture) -> None:
     if len(mixture.sources) > (most := mixture.n_outputs or len(mixture.mixing)):
         raise BadInput(
             f"{most} outputs cannot hold {len(mixture.sources)} sources. Say which to judge, with "
             "targets=."
         )
-    return _SCORERS[mixture.scorer, parts.by_bin](Answer(parts, mixture), demand)
