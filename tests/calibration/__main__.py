@@ -18,7 +18,8 @@ def main():
     parser.add_argument("--write", action="store_true", help="write thresholds to scenarios/")
     parser.add_argument("--seeds", type=int, default=100)
     asked = parser.parse_args()
-    scenarios, bad = select(asked.scenarios), False
+    # EEG has a panel and a command of its own: python -m tests.calibration.eeg.
+    scenarios, bad = [each for each in select(asked.scenarios) if not each.artefacts], False
     accuracy = [scenario for scenario in scenarios if scenario.kind == "accuracy"]
     with Pool() as pool:
 
@@ -38,7 +39,7 @@ def main():
                 simulate = partial(baselines.simulate, by_scenario=fits, runs=1000)
                 checked = pool.imap(simulate, baselines.METHODS)
             elif asked.job == "seeds":
-                checked = pool.imap(partial(thresholds.sweep_seeds, seeds=asked.seeds), accuracy)
+                checked = pool.imap(partial(thresholds.sweep_seeds, seeds=asked.seeds), scenarios)
             else:
                 checked = each(thresholds.verify, scenarios)
             for rows in checked:

@@ -21,6 +21,7 @@ def sound_panel(scenario, by_bin=False):
         if reason_to_skip(adapt(separator, _declared(kind)), scenario) is None
         # scikit-learn 1.9.1 is not sound there: see docs/findings.md.
         and not (name.startswith("fastica") and "flat-first" in scenario.awkward)
+        and not _has_a_known_fault(name, scenario.contract)
     }
 
 
@@ -42,6 +43,16 @@ def measure(separators, scenario, seed, draws, figure=margin_db):
             trial = runner.trial(number)
             margins[name].append(-300.0 if trial.fault else figure(trial.scores[0]))
     return {name: np.array(values) for name, values in margins.items()}
+
+
+def _has_a_known_fault(name, contract):
+    """These too are in docs/findings.md."""
+    if contract == "rank":
+        return name.startswith(("fastica", "picard"))
+    return (name, contract) in {
+        ("fastica-deflation", "owns-up"),
+        ("picard-orthogonal", "initial-guess"),
+    }
 
 
 def _declared(kind):

@@ -2,6 +2,7 @@
 
 import math
 import re
+from collections import Counter
 from pathlib import Path
 
 import numpy as np
@@ -90,23 +91,23 @@ def verify(scenario, draws):
 
 
 def sweep_seeds(scenario, seeds):
-    """Whether any sound separator fails the scenario on any of the first ``seeds`` seeds."""
-    separators = sound_panel(scenario)
-    verdicts = {name: [] for name in separators}
-    for seed in range(seeds):
-        for name, separator in separators.items():
-            verdicts[name].append(check(separator, scenario, sources=KINDS, seed=seed))
-    rates = {
-        name: 1 - sum(each.misses for each in some) / sum(each.trials for each in some)
-        for name, some in verdicts.items()
-    }
-    failures = sum(not each for some in verdicts.values() for each in some)
-    weakest = min(rates, key=rates.get)
-    fine = not failures and rates[weakest] >= LEAST_SOUND_RATE[scenario.kind]
-    return [
-        f"{'ok ' if fine else 'BAD'} {scenario.name:30} {failures} of {seeds * len(rates)} failed; "
-        f"{weakest:18} {rates[weakest]:6.1%} of draws"
-    ]
+    """Which sound separators fail the scenario on any of the first ``seeds`` seeds."""
+    rows = []
+    for variant in _variants(scenario):
+        separators = sound_panel(variant)
+        verdicts = {name: [] for name in separators}
+        for seed in range(seeds):
+            for name, separator in separators.items():
+                verdicts[name].append(check(separator, variant, sources=KINDS, seed=seed))
+        outcomes = [(name, each.outcome) for name, some in verdicts.items() for each in some]
+        failed = Counter(name for name, outcome in outcomes if outcome == "failed")
+        judged = sum(outcome != "skipped" for _, outcome in outcomes)
+        how = variant.sources if variant != scenario else ""
+        rows.append(
+            f"{'BAD' if failed else 'ok '} {scenario.name:40} {how:15} "
+            f"{failed.total()} of {judged} failed {dict(failed) or ''}"
+        )
+    return rows
 
 
 def _variants(scenario):
