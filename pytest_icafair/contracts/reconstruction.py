@@ -17,10 +17,13 @@ _REMOVED = 0.32
 
 def reconstructs_the_channels(trial: Trial) -> None:
     X, source = trial.mixture.observed, trial.mixture.sources[0]
-    fit = trial.separated(reconstruct=(None, source))
+    fit = trial.fit(reconstruct=(None, source))
+    # Before it is judged, so that one which cannot reconstruct is skipped whatever it scores.
+    ways = reconstructions(fit, X, (None, source))
+    trial.separated(fit)
     leaves_things_alone(trial, fit)
     image = np.outer(trial.mixture.mixing[:, 0], source - source.mean())
-    for way, (whole, without) in reconstructions(fit, X, (None, source)).items():
+    for way, (whole, without) in ways.items():
         if not (error := norm(whole - X) / norm(X - X.mean(axis=1, keepdims=True))) < _WHOLE:
             centred_error = norm((whole - X) - (whole - X).mean(axis=1, keepdims=True))
             cause = (

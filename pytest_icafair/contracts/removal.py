@@ -23,9 +23,11 @@ class Removal(NamedTuple):
 
 def removes_each_target(trial: Trial) -> None:
     mixture, sources = trial.mixture, tuple(trial.mixture.sources)
-    fit = trial.separated(reconstruct=sources)
+    fit = trial.fit(reconstruct=sources)
+    ways = reconstructions(fit, mixture.observed, sources)
+    trial.separated(fit)
     leaves_things_alone(trial, fit)
-    for way, cleaned in reconstructions(fit, mixture.observed, sources).items():
+    for way, cleaned in ways.items():
         for source, channels in enumerate(cleaned):
             left_db, harm_db = measure_removal(channels, mixture, source)
             if not (left_db <= MOST_LEFT_DB and harm_db <= MOST_HARM_DB):

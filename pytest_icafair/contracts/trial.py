@@ -93,9 +93,9 @@ class Trial:
         self.usage.judged, self.n_iter = True, fit.n_iter
         return fit
 
-    def separated(self, **asked: Any) -> Fit:
+    def separated(self, fit: Fit | None = None, **asked: Any) -> Fit:
         """The trial's own fit, for a contract that has nothing to check unless it separates."""
-        fit = self.judge(self.fit(**asked))
+        fit = self.judge(fit or self.fit(**asked))
         if not self.passed:
             raise Missed
         return fit

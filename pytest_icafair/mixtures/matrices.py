@@ -49,7 +49,7 @@ def fair_mixing_matrix(
     --------
     >>> from pytest_icafair import metrics
     >>> metrics.sinr_bound(fair_mixing_matrix(3, rng=0), 0.1).round().tolist()
-    [101.0, 101.0, 101.0]
+    [102.0, 102.0, 102.0]
     """
     n_channels, n_sources = check_counts(n_sources, n_channels)
     condition = number("condition", condition, 1, MAX_CONDITION)

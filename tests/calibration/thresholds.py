@@ -7,8 +7,9 @@ from pathlib import Path
 
 import numpy as np
 from scipy.stats import binom
+from sklearn.decomposition import FastICA
 
-from pytest_icafair import check, reference
+from pytest_icafair import check
 from pytest_icafair.gates.eligibility import reason_to_skip
 from pytest_icafair.mixtures.sources import KINDS
 from pytest_icafair.scenario.model import DECLARED
@@ -103,6 +104,8 @@ def sweep_seeds(scenario, seeds):
         failed = Counter(name for name, outcome in outcomes if outcome == "failed")
         judged = sum(outcome != "skipped" for _, outcome in outcomes)
         how = variant.sources if variant != scenario else ""
+        if not judged:
+            continue
         rows.append(
             f"{'BAD' if failed else 'ok '} {scenario.name:40} {how:15} "
             f"{failed.total()} of {judged} failed {dict(failed) or ''}"
@@ -118,7 +121,7 @@ def _variants(scenario):
     return [
         variant
         for kind, variant in declared.items()
-        if reason_to_skip(adapt(reference.efica, [kind]), variant) is None
+        if reason_to_skip(adapt(FastICA(), [kind]), variant) is None
     ]
 
 
