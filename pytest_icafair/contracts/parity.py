@@ -1,5 +1,6 @@
 """A port gives the answers of the separator that it is meant to be like."""
 
+import itertools
 from contextlib import suppress
 from dataclasses import replace
 from typing import NamedTuple
@@ -22,7 +23,8 @@ from .trial import Missed, NotApplicable, Trial, Usage
 _CLOSE_DB = 45.0
 # Methods by bin run a set number of sweeps, and stop well short of their optimum.
 _CLOSE_BY_BIN_DB = 28.0
-# One pair of starts shows only roughly how well a method agrees with itself.
+_STARTS = 3
+# A few starts show only roughly how well a method agrees with itself.
 _AGREEMENT_MARGIN_DB = 8.0
 # What the mean score may lose: for a method that has one answer, and for one that has many.
 _LOSS_DB, _LOSS_FROM_A_START_DB = 0.5, 1.5
@@ -49,29 +51,30 @@ class _Run(NamedTuple):
 
 
 def agrees_with_the_other(trial: Trial) -> None:
-    """At most two fits a side: each gets a second start if the first ones differ."""
+    """While the answers differ, each side gets further starts, since a start may be the cause."""
     if trial.like is None:
         raise NotApplicable("needs like=")
     # The other separator sets the demand here, so that a weak method can be like another.
     trial.demand = Demand()
     ours, theirs = [_run(trial, 0)], [_run_other(trial, trial.like, 0)]
-    if not _difference(ours, theirs):
-        return
-    theirs.append(_run_other(trial, trial.like, 1))
-    if _difference(ours, theirs):
-        ours.append(_run(replace(trial), 1))
-    if difference := _difference(ours, theirs):
-        raise Missed(difference + _which_reference_matches(trial, ours[0]))
+    while difference := _difference(ours, theirs):
+        if len(ours) == _STARTS:
+            raise Missed(difference + _which_reference_matches(trial, ours[0]))
+        if len(theirs) == len(ours):
+            theirs.append(_run_other(trial, trial.like, len(theirs)))
+        else:
+            ours.append(_run(replace(trial), len(ours)))
 
 
 def _difference(ours: list[_Run], theirs: list[_Run]) -> str | None:
-    with_itself_db = theirs[0].agreement_db(theirs[1]) if theirs[1:] else float("inf")
+    pairs = itertools.combinations(theirs, 2)
+    with_itself_db = min((one.agreement_db(other) for one, other in pairs), default=np.inf)
     required_db = min(ours[0].close_db, with_itself_db - _AGREEMENT_MARGIN_DB)
     agreement_db = max(one.agreement_db(other) for one in ours for other in theirs)
     if agreement_db < required_db:
         return (
             f"Its outputs agree with those of like= to {agreement_db:.1f} dB, where "
-            f"{required_db:.1f} dB is required. From another seed, like= agrees with itself to "
+            f"{required_db:.1f} dB is required. From other seeds, like= agrees with itself to "
             f"{with_itself_db:.0f} dB."
         )
     loss_db = min(run.score_db for run in theirs) - max(run.score_db for run in ours)

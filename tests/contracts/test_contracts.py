@@ -104,7 +104,7 @@ def warns(X, seed):
 )
 def test_promises(promise, keeps, breaks, message):
     assert check(keeps, f"promise-{promise}")
-    assert message in check(breaks, f"promise-{promise}").message
+    assert message in check(breaks, f"promise-{promise}").message.partition("Rerun")[0]
 
 
 def test_one_that_cannot_reconstruct_is_skipped_whatever_it_scores():

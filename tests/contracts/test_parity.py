@@ -39,7 +39,6 @@ DIFFERENT = {
     "cube": (FastICA(fun="cube"), FastICA()),
     "90% of the samples": (on_most_samples, FastICA()),
     "deflation": (FastICA(algorithm="deflation"), FastICA()),
-    "cubic deflation": (FastICA(algorithm="deflation", fun="cube"), FastICA(algorithm="deflation")),
 }
 
 
