@@ -53,6 +53,8 @@ def pytest_pycollect_makemodule():
 def user(pytester, monkeypatch):
     monkeypatch.setenv("PYTHONPATH", str(ROOT), prepend=os.pathsep)
     monkeypatch.setenv("COLUMNS", "200")
+    # pytest-benchmark would take it to mean that the run inside uses xdist too.
+    monkeypatch.delenv("PYTEST_XDIST_WORKER", raising=False)
     return User(pytester)
 
 

@@ -23,7 +23,9 @@ from pytest_icafair.mixtures.sources import draw_sources
 SHAPES = [0.1, 0.3, 0.5, 0.8, 1, 1.5, 1.9, 2, 2.1, 2.5, 4, 8, 10]
 
 
-@pytest.mark.parametrize("size", [(2, 65_536), (4, 5000), (13, 20_000), (64, 50_000)], ids=str)
+@pytest.mark.parametrize(
+    "size", [(4, 5000), (9, 7000), (3, 40_000), (13, 20_000), (64, 50_000)], ids=str
+)
 def test_signal_sinr(race, size):
     mixture = noisy_mixture(*size, rng=0)
     Y, S = np.linalg.solve(mixture.mixing, mixture.X), mixture.sources

@@ -23,9 +23,9 @@ def process(tmp_path):
     return process
 
 
-@pytest.mark.parametrize("name", ["quick", "standard"])
+@pytest.mark.parametrize("name", ["scenarios=quick", "scenarios=standard", "fast"])
 def test_a_set_against_scikit_learns_own_tests(race, process, name):
-    ours = process(FASTICA, f"--icafair-scenarios={name}", allowed=(0, 1))
+    ours = process(FASTICA, f"--icafair-{name}", allowed=(0, 1))
     peer = process("--pyargs", "sklearn.decomposition.tests.test_fastica")
     race(f"{name} on FastICA / test_fastica.py", ours, peer, rounds=3)
 

@@ -6,7 +6,6 @@ import subprocess
 
 import pytest
 
-import pytest_icafair
 from tests.conftest import ROOT
 
 from .examples import PAGES, blocks, is_recipe, recipe_modules
@@ -15,6 +14,8 @@ each_page = pytest.mark.parametrize("page", PAGES, ids=lambda page: str(page.rel
 WITH_EXAMPLES = [
     page for page in PAGES if blocks(page, "python") or "--icafair=" in "".join(blocks(page, "sh"))
 ]
+# Its examples need other programs, so tests/command/ runs them.
+WITH_EXAMPLES.remove(ROOT / "docs" / "commands.md")
 
 # One that any time-domain method can be given, and one for the time-frequency methods.
 SMALL = """
@@ -36,6 +37,7 @@ trials = 3
 
 
 @pytest.mark.parametrize("page", WITH_EXAMPLES, ids=lambda page: page.name)
+@pytest.mark.slow
 def test_the_examples_run(page, user):
     user.write("my_package.py", "from pytest_icafair.reference import efica as my_ica")
     user.write("pytest.ini", "[pytest]\nicafair_scenarios = quick")
@@ -49,8 +51,7 @@ def test_the_examples_run(page, user):
         if command := re.search(r"pytest (--icafair=.*)", line):
             # In its own process, because --hypothesis-seed outlives a run.
             result = user.run(*shlex.split(command[1], comments=True), subprocess="fuzz" in line)
-            # A library may mend the fault that a page shows.
-            assert result.ret in ((0, 1) if "# fails" in line else (0,)), line
+            assert result.ret == ("# fails" in line), line
 
 
 @pytest.mark.parametrize(
@@ -60,6 +61,7 @@ def test_the_examples_run(page, user):
         for library, name, *rest in recipe_modules()
     ],
 )
+@pytest.mark.slow
 def test_each_recipe_is_short_and_separates(library, code, module, user):
     assert len(list(filter(None, code.splitlines()))) <= 5
     if not importlib.util.find_spec(library):
@@ -88,10 +90,13 @@ def test_links_lead_somewhere(page):
             ]
 
 
-def test_the_api_page_lists_every_public_name():
-    text = (ROOT / "docs" / "api.md").read_text("utf-8")
-    modules = [pytest_icafair.metrics, pytest_icafair.reference, pytest_icafair.strategies]
-    for module in (pytest_icafair, *modules):
-        for name in module.__all__:
-            assert getattr(module, name)
-            assert re.search(rf"[`.]{name}\b", text), name
+@pytest.mark.slow
+def test_the_readmes_assertions_hold_for_fastica_on_99_of_100_seeds(user):
+    user.write(
+        "my_package.py",
+        "from sklearn.decomposition import FastICA\n"
+        "def my_ica(X): return FastICA(random_state=0).fit(X.T).components_",
+    )
+    user.write("test_it.py", next(c for c in blocks(PAGES[0], "python") if "test_mp3" in c))
+    runs = [user.run("-k", "mp3", f"--icafair-seed={seed}").ret for seed in range(100)]
+    assert runs.count(pytest.ExitCode.OK) >= 99

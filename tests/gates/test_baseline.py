@@ -56,6 +56,7 @@ def test_the_p_value_is_exact():
     assert signed_rank_p_value(np.ones(TRIALS)) == pytest.approx(2.0**-TRIALS)
 
 
+@pytest.mark.slow
 def test_false_alarms_stay_under_the_stated_rate_at_the_very_margin():
     noise = np.random.default_rng(0).standard_cauchy((1500, TRIALS))
     assert sum(compare(row - 0.1, n_entries=1)[0] is not None for row in noise) <= 5
@@ -100,6 +101,7 @@ for seed in itertools.count():
 """
 
 
+@pytest.mark.slow
 def test_killing_an_update_leaves_one_whole_file(tmp_path):
     path = tmp_path / "scores.json"
     for delay in np.linspace(0, 0.03, 20):

@@ -43,7 +43,7 @@ def test_one_miss_is_outvoted():
 def test_a_crash_or_a_malformed_answer_fails_at_once(wrong, message):
     verdict = check(on_calls({2}, wrong), "noise-super-gaussian")
     assert (verdict.outcome, verdict.trials) == ("failed", 3)
-    assert message in verdict.message
+    assert message in verdict.message.partition("Rerun")[0]  # which holds this test's id
 
 
 def test_a_scenario_can_ask_for_more():

@@ -46,6 +46,7 @@ def stored(user):
     return user.path / "scores.json"
 
 
+@pytest.mark.slow
 def test_half_the_samples_pass_the_gate_but_not_the_baseline(user, stored, monkeypatch):
     monkeypatch.setenv("CHANGE", "half")
     user.run(BASELINE[0], LOW).assert_outcomes(passed=1)
@@ -65,6 +66,7 @@ def test_a_loss_of_three_tenths_of_a_decibel_is_caught(user, stored):
     assert "fell by a median of 0.30 dB" in user.run(*BASELINE, LOW).text
 
 
+@pytest.mark.slow
 def test_harmless_changes_pass(user, stored, monkeypatch):
     user.run(*BASELINE, LOW, "-n", "2").assert_outcomes(passed=1)
     monkeypatch.setenv("CHANGE", "other starts")
@@ -85,6 +87,7 @@ def test_an_improvement_is_reported(user, monkeypatch):
     assert "passed, improved" in result.text
 
 
+@pytest.mark.slow
 def test_updating_keeps_other_entries_and_stores_no_failure(user, stored, monkeypatch):
     def entries():
         return json.loads(stored.read_text())["entries"]["mine:separate"]
@@ -118,6 +121,7 @@ def test_other_draws_neither_pass_nor_count_as_a_regression(user, stored, edit, 
     assert "got worse" not in result.text
 
 
+@pytest.mark.slow
 def test_separators_never_share_an_entry_and_either_interface_finds_its_own(user):
     user.write(
         "test_it.py",

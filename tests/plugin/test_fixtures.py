@@ -145,8 +145,7 @@ def test_a_fast_wrong_answer_fails_with_timing_off(user, options):
     user.run(*options).assert_outcomes(passed=1, failed=1)
 
 
-def test_a_benchmark_stores_its_scores(user, monkeypatch):
-    monkeypatch.delenv("PYTEST_XDIST_WORKER", raising=False)  # it would switch timing off
+def test_a_benchmark_stores_its_scores(user):
     user.write("test_it.py", BENCHMARKS)
     user.run("--benchmark-json=times.json").assert_outcomes(passed=1, failed=1)
     sound, wrong = json.loads((user.path / "times.json").read_text())["benchmarks"]

@@ -41,6 +41,7 @@ def beyond_the_plainest(scenario):
 
 
 @pytest.mark.parametrize("name", NARROW)
+@pytest.mark.slow
 def test_a_narrow_fault_is_found_shrunk_and_rerun(user, name):
     fuzz_test(user, f"NARROW[{name!r}]", "examples=200")
     result, results = user.results(SEED)
@@ -52,6 +53,7 @@ def test_a_narrow_fault_is_found_shrunk_and_rerun(user, name):
 @pytest.mark.parametrize(
     "separator", ["reference.efica", "reference.jade", "panel.plain_deflation"]
 )
+@pytest.mark.slow
 def test_a_sound_separator_survives_at_about_one_fit_an_example(user, separator):
     fuzz_test(user, separator, "examples=100")
     result, (only,) = user.results(SEED, "-W", "error")
@@ -67,6 +69,7 @@ def test_the_option_fuzzes_in_place_of_the_suite_and_the_contracts_apply(user):
     user.rerun(result).assert_outcomes(failed=1)
 
 
+@pytest.mark.slow
 def test_a_condition_can_be_left_out(user):
     fuzz_test(user, "NARROW['fortran-int16']", "examples=200, without=['int16'], n_sources=(2, 4)")
     user.run(SEED).assert_outcomes(passed=1)
@@ -99,6 +102,7 @@ def pytest_sessionfinish():
     user.run().assert_outcomes(failed=1)
 
 
+@pytest.mark.slow
 def test_under_ci_the_seed_chooses_the_search(user, monkeypatch):
     monkeypatch.setenv("CI", "true")
     user.write(
@@ -120,6 +124,7 @@ test_fuzz = fuzz(spy, examples=5, n_sources=(2, 5))
     assert "every run makes this same search" in none.text
 
 
+@pytest.mark.slow
 def test_two_searches_on_one_separator_keep_their_own_failures(user):
     user.write(
         "conftest.py",
@@ -136,11 +141,11 @@ settings.load_profile("mine")
         "test_it.py",
         """
 from pytest_icafair import fuzz, reference
-def odd(X): return X if X.shape[1] % 2 else reference.jade(X)
+def odd(X): return X if X.shape[1] % 1024 == 1 and X.dtype == "float32" else reference.jade(X)
 test_any = fuzz(odd, n_sources=3)
-test_even = fuzz(odd, n_sources=3, n_samples=3000)
+test_even = fuzz(odd, n_sources=3, n_samples=3000, examples=300)
 """,
     )
-    for count in ("60", "1"):
+    for count in ("300", "1", "1"):
         user.write("count", count)
         user.run().assert_outcomes(passed=1, failed=1)

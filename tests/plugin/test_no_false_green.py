@@ -109,6 +109,7 @@ def test_a_run_that_fuzzed_nothing_says_so(user, write):
 
 
 @pytest.mark.parametrize("through", [["--icafair=test_it:dies"], []], ids=["option", "file"])
+@pytest.mark.slow
 def test_a_case_that_kills_its_worker_is_in_the_report(user, write, through):
     write("def dies(X): os._exit(0)\ntest_ica = conformance(dies)")
     _, (only,) = user.results(*through, HIGH, "-n", "1", subprocess=True)
@@ -120,6 +121,7 @@ def test_a_case_whose_set_up_fails_is_in_the_report(user, write):
     assert [each["outcome"] for each in user.results(HIGH)[1]] == ["failed"]
 
 
+@pytest.mark.slow
 def test_a_timeout_counts_its_fits(user, write):
     write("test_ica = conformance(lambda X: time.sleep(60))")
     _, (only,) = user.results(HIGH, "--timeout=2", subprocess=True)

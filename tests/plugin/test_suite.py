@@ -53,6 +53,7 @@ def test_a_module_in_the_current_folder_needs_no_path(user):
 
 
 @pytest.mark.parametrize("target", ["sklearn.decomposition:FastICA", "picard:Picard"])
+@pytest.mark.slow
 def test_real_libraries_need_no_adapter_and_xdist_changes_nothing(user, target):
     def numbers(*options):
         result, results = user.results(f"--icafair={target}", QUICK, *options)
@@ -169,6 +170,7 @@ def test_scenarios_come_from_the_option_then_the_argument_then_the_ini_file(user
         ["-p", "randomly", "--cov=.", "--timeout=100"],
     ],
 )
+@pytest.mark.slow
 def test_it_works_beside_other_options_and_plugins(user, options):
     user.write(
         "test_it.py",
@@ -188,6 +190,7 @@ def test_last_failed_reruns_only_the_failures(user):
 
 
 @pytest.mark.parametrize("mode", [QUICK, "--icafair-fuzz=50"])
+@pytest.mark.slow
 def test_ctrl_c_stops_it_cleanly(user, mode):
     user.write("slow.py", f"import signal\ndef f(X): signal.raise_signal({int(signal.SIGINT)})")
     user.write(
@@ -214,6 +217,7 @@ def test_a_typed_standard_wins_over_the_ini_key(user):
     user.run("-k", "int16").assert_outcomes(passed=1)
 
 
+@pytest.mark.slow
 def test_xdist_runs_with_warnings_as_errors(user):
     user.write("pytest.ini", "[pytest]\nfilterwarnings = error")
     user.run(EFICA, HIGH, "-n", "1", subprocess=True).assert_outcomes(passed=1)
@@ -226,6 +230,7 @@ def test_a_long_scenario_shows_progress(user, monkeypatch):
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="needs RLIMIT_AS")
+@pytest.mark.slow
 def test_a_problem_beyond_the_memory_is_one_line(user):
     user.write(
         "conftest.py", "import resource\nresource.setrlimit(resource.RLIMIT_AS, [3 << 29] * 2)"

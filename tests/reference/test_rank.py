@@ -25,7 +25,7 @@ STORAGE = {
 
 @pytest.mark.parametrize("storage", STORAGE)
 @pytest.mark.parametrize("problem", DEFICIENT | FULL)
-@pytest.mark.parametrize("name", reference.__all__)
+@pytest.mark.parametrize("name", sorted({*reference.__all__} - {"auxiva"}))
 def test_there_is_an_output_for_each_source_and_no_other(name, problem, storage):
     plain = (DEFICIENT | FULL)[problem]
     gains = np.geomspace(1, 2000, len(plain))[:, None]

@@ -42,6 +42,7 @@ def report(user):
     return report
 
 
+@pytest.mark.slow
 def test_json_holds_suites_and_assertions_and_is_the_same_under_xdist(report):
     text = report("a.json")
     document = json.loads(text)
@@ -75,6 +76,7 @@ def test_markdown_keeps_users_text_as_text(report):
     assert not re.search("<script|<em>|<a ", page)
 
 
+@pytest.mark.slow
 def test_junit_gets_the_headline_figures_without_a_warning(report, user):
     report("a.json", "--junitxml=junit.xml")
     # The schema of the default family allows a test case none.
@@ -87,6 +89,7 @@ def test_junit_gets_the_headline_figures_without_a_warning(report, user):
 
 
 @pytest.mark.skipif(not shutil.which("chromium"), reason="needs Chromium")
+@pytest.mark.slow
 def test_the_page_loads_in_a_browser_and_keeps_users_text_as_text(report, user):
     source = report("a.html")
     assert not re.search(r"""(src|href)=["'](?!data:|#)""", source)

@@ -47,7 +47,9 @@ def test_any_problem_is_measured_on_every_draw_even_when_fast(user, monkeypatch)
     run, results = user.results(JADE, "--icafair-scenarios=study.toml", "--icafair-fast", *reports)
     assert (run.ret, run.parseoutcomes()) == (pytest.ExitCode.OK, {"passed": 7})
     assert [(each["outcome"], each["trials"]) for each in results] == [("measured", 3)] * 7
-    assert "passed" not in run.text + (user.path / "a.md").read_text("utf-8")
+    ours = run.text.partition("= icafair =")[2].rpartition("7 passed")[0]
+    assert "7 measured" in ours
+    assert "passed" not in ours + (user.path / "a.md").read_text("utf-8")
     assert "300.0" not in run.text
 
     rows = rows_of((user.path / "a.csv").read_text("utf-8"))

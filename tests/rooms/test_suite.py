@@ -17,6 +17,7 @@ def test_standard_has_rooms_for_a_time_frequency_separator_alone(user):
     assert "room-" not in user.run("--icafair=pytest_icafair.reference:jade", "--co", "-q").text
 
 
+@pytest.mark.slow
 def test_options_like_and_promises(user):
     user.write(
         "test_it.py",
@@ -32,6 +33,7 @@ def test_options_like_and_promises(user):
     }
 
 
+@pytest.mark.slow
 def test_a_baseline(user):
     code = f"{HEAD}test_it = conformance(time_frequency(lambda Z: auxiva(Z[..., :%s])))"
     user.write("test_it.py", code % "int(Path('frames').read_text())")
@@ -42,6 +44,7 @@ def test_a_baseline(user):
     assert "got worse than its baseline" in user.run(ONE, "--icafair-baseline=b.json").text
 
 
+@pytest.mark.slow
 def test_fuzz_and_the_fixture(user):
     user.write(
         "test_it.py",

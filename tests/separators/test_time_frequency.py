@@ -83,8 +83,12 @@ def test_an_awkward_transform_is_undone_in_each_bin():
     A = np.array([[1, 1], [0.3, -0.3]])
     scenario = Scenario(kbps=64, mixing=A, awkward="gains", min_mer_db=22, min_bin_mer_db=11)
     assert check(pham_by_bin, scenario)
-    # Right for the channels before their gains, and so wrong for the channels that it is given.
-    fixed = time_frequency(lambda Z: np.tile(np.linalg.inv(A), (len(Z), 1, 1)))
+
+    # Under gains of 60 dB, any such matrix implies columns that lie along the loud channel.
+    @time_frequency
+    def fixed(Z):
+        return np.tile([[1, 0.2], [-0.5, 1]] / np.abs(Z).std(axis=(0, 2)), (len(Z), 1, 1))
+
     assert check(fixed, scenario).outcome == "failed"
 
 

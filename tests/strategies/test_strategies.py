@@ -34,6 +34,7 @@ def test_scenarios_are_within_their_bounds(scenario):
 
 @settings(max_examples=25)
 @given(strategies.scenarios(sources=KINDS, n_sources=(2, 4), n_samples=(200, 8000)))
+@pytest.mark.slow
 def test_no_non_separator_passes_a_drawn_scenario(scenario):
     for separator in panel.NON_SEPARATORS.values():
         assert check(separator, scenario, sources=KINDS).outcome == "failed"
