@@ -50,7 +50,7 @@ class Estimator(Separator):
         )
         counts = [parameters[key] for key, role in self._open.items() if role == "n_sources"]
         offered = {
-            "rank": bool(counts) and all(count is None for count in counts),
+            "rank": set(counts) == {None} and self.own_n_sources is None,
             "max_iter": "max_iter" in parameters,
             "w_init": parameters.get("w_init", False) is None,
         }

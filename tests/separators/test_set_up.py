@@ -119,6 +119,7 @@ def test_unusual_estimators_are_run(estimator):
     ids=["pipeline", "estimator", "function"],
 )
 def test_a_fixed_size_skips_the_other_sizes(separator):
+    assert check(separator, "contract-refit").outcome != "failed"
     names = "noise-2-sources", "noise-high", "noise-mixed"
     assert [check(separator, name).outcome for name in names] == ["skipped", "passed", "skipped"]
 
