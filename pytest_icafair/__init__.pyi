@@ -4,7 +4,7 @@ from . import strategies as strategies
 from .gates.assertions import Shortfall as Shortfall
 from .gates.assertions import assert_mer as assert_mer
 from .gates.assertions import assert_sinr as assert_sinr
-from .gates.gate import check as check
+from .gates.check import check as check
 from .gates.verdict import Verdict as Verdict
 from .mixtures.codecs import mp3_roundtrip as mp3_roundtrip
 from .mixtures.matrices import fair_mixing_matrix as fair_mixing_matrix

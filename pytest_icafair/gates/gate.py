@@ -1,83 +1,30 @@
 """One verdict on one scenario."""
 
 import re
-from collections import Counter
-from collections.abc import Collection
 from dataclasses import dataclass, field, replace
 from functools import cached_property, partial
 from typing import Any
 
-from .. import _recorder
-from .._validation import BadInput, MissingExtra, whole_number
+from .._validation import MissingExtra
 from ..contracts.trial import Contract, Missed, NotApplicable, Trial, Usage
 from ..mixtures.mixture import Mixture
-from ..mixtures.recordings import Audio, Recordings, as_recordings
-from ..mixtures.sources import SourceKind
+from ..mixtures.recordings import Recordings
 from ..reference import auxiva, efica, jade, pham_cardoso
 from ..scenario.drawing import draw, separator_seed
-from ..scenario.library import Choice, select, shipped
+from ..scenario.library import shipped
 from ..scenario.model import BY_KIND, Scenario
 from ..scoring.demand import Demand
-from ..scoring.doing_nothing import ADVICE, idle_scores
 from ..separators import adapt
 from ..separators.base import Separator
-from ..separators.separation import BadAnswer, Parts
+from ..separators.separation import BadAnswer
 from .eligibility import reason_to_skip
+from .idle_hits import IdleHits
 from .stopping import FixedCount, Rule, Sequential, UnlessItMisses
 from .twins import explain_trial
 from .verdict import Verdict
 
 # Recordings are blamed once this many draws, and most of all so far, were unsolvable.
 _UNSOLVABLE_DRAWS = 16
-_IDLE_DRAWS = 15
-
-
-def check(
-    separator: Any,
-    scenario: Choice,
-    *,
-    sources: Collection[SourceKind] | None = None,
-    seed: int = 0,
-    audio: Audio = None,
-    like: Any = None,
-) -> Verdict:
-    """Draw trials of one scenario until the sequential test decides.
-
-    Parameters
-    ----------
-    separator : function or estimator
-        As for ``conformance``.
-    scenario : Scenario, str or path
-        A ``Scenario``, a name from the library, or a TOML file that holds one.
-    sources : list of str, optional
-        What the method can separate, as for ``conformance``.
-    seed : int
-        Seeds every draw.
-    audio : path or list of paths, optional
-        Recordings to use in place of generated audio.
-    like : function or estimator, optional
-        The separator to agree with, for a ``parity-*`` scenario.
-
-    Returns
-    -------
-    Verdict
-        True only if it passed. Nothing is raised for a failure, so assert it.
-
-    Examples
-    --------
-    >>> from pytest_icafair import reference
-    >>> check(reference.efica, "noise-high")
-    <noise-high passed after 8 trials>
-    """
-    chosen, *others = select(scenario)
-    if others:
-        raise BadInput(f"check takes one scenario, and {scenario!r} is {len(others) + 1}.")
-    recordings = None if audio is None else as_recordings(audio)
-    gate = Gate(adapt(separator, sources), chosen, whole_number("seed", seed, 0), recordings)
-    gate.like = None if like is None else adapt(like, sources)
-    verdict, test = gate.run(), _recorder.current()
-    verdict.end_with(test.rerun() if test else f"check(separator, {gate.scenario!r}, seed={seed})")
-    return verdict
 
 
 @dataclass
@@ -89,7 +36,6 @@ class Gate:
     seed: int
     audio: Recordings | None = None
     usage: Usage = field(default_factory=Usage)
-
     # Whether the demand is known to be beyond doing nothing, which then need not be scored.
     is_calibrated: bool = False
     like: Separator | None = None
@@ -115,6 +61,9 @@ class Gate:
     def _demand(self) -> Demand:
         return self.scenario.demand(self.separator.by_bin)
 
+    def _draw(self, number: int) -> Mixture:
+        return draw(self.scenario, self.seed, number, self.audio)
+
     def trial(
         self, number: int, mixture: Mixture | None = None, contract: Contract | None = None
     ) -> Trial:
@@ -122,10 +71,10 @@ class Gate:
         trial = Trial(
             self.separator,
             number,
-            mixture or draw(self.scenario, self.seed, number, self.audio),
+            mixture or self._draw(number),
             self._demand,
             separator_seed(self.scenario, self.seed, number),
-            partial(draw, self.scenario, self.seed, -1 - number, self.audio),
+            partial(self._draw, -1 - number),
             self.usage,
             self.like,
         )
@@ -187,7 +136,7 @@ class Gate:
         counted = unsolvable = 0
         decision: bool | None = None
         first_miss: Trial | None = None
-        idle_hits: Counter[str] = Counter()
+        idle = IdleHits(self.scenario.name, self._draw)
         while decision is None:
             trial = self._next(verdict, levels)
             if trial.fault is not None:
@@ -208,10 +157,10 @@ class Gate:
                 verdict.misses += 1
                 first_miss = first_miss or trial
             if (self._recorded or not self.is_calibrated) and trial.demand.asks_anything:
-                idle_hits.update(self._met_idly(trial.parts, trial.mixture))
+                idle.add(trial)
             decision = rule.decide(counted, verdict.misses)
         if decision:
-            self._refuse_idle_demand(idle_hits, counted, trial.parts)
+            idle.refuse_if_most()
         elif first_miss:
             summary = (
                 f"missed {verdict.misses} of {counted} draws, where {self._pass_rate:.0%} "
@@ -219,24 +168,6 @@ class Gate:
             )
             self._fail(verdict, first_miss, summary)
         return None
-
-    def _met_idly(self, answer: Parts, mixture: Mixture) -> list[str]:
-        scores = idle_scores(answer, mixture, self._demand)
-        return [name for name, score in scores.items() if score.passed]
-
-    def _refuse_idle_demand(self, hits: Counter[str], draws: int, answer: Parts) -> None:
-        """A pass means nothing if doing nothing meets the demand on most of the same draws."""
-        if 2 * max(hits.values(), default=0) <= draws:
-            return
-        # A few draws could be luck, and more cost no fits.
-        for number in range(draws, draws := max(draws, _IDLE_DRAWS)):
-            hits.update(self._met_idly(answer, draw(self.scenario, self.seed, number, self.audio)))
-        ((name, count),) = hits.most_common(1)
-        if 2 * count > draws:
-            raise BadInput(
-                f"{self.scenario.name} would pass a non-separator: {name} alone meets its demand "
-                f"on {count} of {draws} draws. {ADVICE}"
-            )
 
     def _is_unsolvable(self, trial: Trial) -> bool:
         """Whether this draw of the user's recordings defeats the reference too.
