@@ -3,10 +3,11 @@
 from typing import Any
 
 import numpy as np
-from scipy.linalg import expm, polar
+from scipy.linalg import expm
 
 from ..mixtures.matrices import fair_mixing_matrix
 from ..mixtures.mixture import Mixture
+from ..reference._whitening import orthogonalise
 from ..separators.base import Fit
 from ..separators.separation import BadAnswer
 from .consistency import same_answer
@@ -56,6 +57,6 @@ def _guessing(trial: Trial, guess: Any, **asked: Any) -> Fit:
 
 def _nearly_white(mixture: Mixture) -> Mixture:
     """Exactly uncorrelated sources, mixed so that ``_ANSWER`` unmixes their whitened channels."""
-    sources = polar(mixture.sources)[0] * mixture.sources.shape[1] ** 0.5
+    sources = orthogonalise(mixture.sources) * mixture.sources.shape[1] ** 0.5
     mixing = _TILT @ (_LEVELS * _ANSWER.T)
     return Mixture(mixing @ sources, sources, mixing, 0.0, "channels that are nearly white")

@@ -38,5 +38,5 @@ def whiten(X: ArrayLike, n_sources: int | None) -> tuple[Array, Array]:
 
 def orthogonalise(matrices: Array) -> Array:
     """The nearest orthogonal matrix to each one."""
-    left, _, right = np.linalg.svd(matrices)
+    left, _, right = np.linalg.svd(matrices, full_matrices=False)
     return np.asarray(left @ right)
