@@ -20,7 +20,8 @@ def short_time(signals: Array, window: int) -> Array:
     frames = np.empty((len(signals), n_frames, window), signals.dtype)
     np.multiply(padded[:, 1:], taper[hop:], out=frames[..., :hop])
     np.multiply(padded[:, :-1], taper[:hop], out=frames[..., hop:])
-    return np.ascontiguousarray(fft.rfft(frames).transpose(2, 0, 1))
+    # Along the first axis, so that the transform itself writes the bins in that order.
+    return np.asarray(fft.rfft(frames.transpose(2, 0, 1), axis=0))
 
 
 def count_frames(n_samples: int, window: int) -> int:

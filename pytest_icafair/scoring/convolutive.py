@@ -35,8 +35,7 @@ class Room:
         if 4 * len(mixture.mixing) * window > 2 * mixture.observed.shape[1]:
             raise BadInput(f"A window of {window} leaves too few frames. Raise n_samples.")
         self.mixture, self.window = mixture, window
-        X = mixture.observed.astype(np.float64)
-        self.channels = short_time(X / nonzero(np.abs(X).max()), window)
+        self.channels = short_time(mixture.observed.astype(np.float64, copy=False), window)
         self.images = short_time(np.asarray(mixture.images), window)
         self.images /= np.sqrt(nonzero(power_by_bin(self.images)))[..., None]
         cross = cross_by_bin(self.images, self.channels)
@@ -77,7 +76,8 @@ class Room:
     def _spectra(self, sources: Array) -> Array:
         if sources.ndim == 3:
             return unit_rows(sources)
-        signals = unit_rows(sources - sources.mean(axis=1, keepdims=True))
+        signals = sources - sources.mean(axis=1, keepdims=True)
+        signals /= nonzero(np.maximum(signals.max(axis=1), -signals.min(axis=1)))[:, None]
         return short_time(_without_delay(signals, np.asarray(self.mixture.images)), self.window)
 
 
@@ -128,10 +128,11 @@ def _without_delay(signals: Array, images: Array) -> Array:
     n_samples = signals.shape[1]
     # The lag is all that is wanted, so single precision and a circular correlation will do.
     size = fft.next_fast_len(n_samples, real=True)
-    ours, theirs = (fft.rfft(unit_rows(x).astype(np.float32), size) for x in (signals, images))
+    ours, theirs = (fft.rfft(each.astype(np.float32), size) for each in (signals, images))
+    theirs = theirs.conj() / np.linalg.norm(theirs, axis=1, keepdims=True)
     moved = np.zeros_like(signals)
     for row, signal, spectrum in zip(moved, signals, ours, strict=True):
-        lag = int(np.abs(fft.irfft(spectrum * theirs.conj(), size)).argmax()) % size
+        lag = int(np.abs(fft.irfft(spectrum * theirs, size)).argmax()) % size
         lag -= size * (2 * lag > size)
         kept = signal[max(lag, 0) : n_samples + min(lag, 0)]
         row[max(-lag, 0) :][: len(kept)] = kept

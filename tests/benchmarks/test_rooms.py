@@ -4,6 +4,7 @@ import pyroomacoustics as pra
 import pytest
 
 from pytest_icafair import reference, room_mixture
+from pytest_icafair.mixtures.rooms import convolve, draw_responses
 from pytest_icafair.scoring.demand import Demand
 from pytest_icafair.scoring.scorers import score_parts
 from pytest_icafair.separators.separation import Parts
@@ -26,7 +27,8 @@ def test_the_score(race, size, answer):
 
 
 @SIZES
-def test_drawing(race, size):
+@pytest.mark.parametrize("work", ["room_mixture", "responses and convolution"])
+def test_drawing(race, size, work):
     (count, _), sources = size, room_mixture(*size, rng=0).sources
     absorption, order = pra.inverse_sabine(0.2, [5, 4, 3])
 
@@ -37,4 +39,11 @@ def test_drawing(race, size):
         room.add_microphone_array(np.array([[2 + 0.08 * k, 1.5, 1.4] for k in range(count)]).T)
         room.simulate()
 
-    race(f"room_mixture {size} / ShoeBox", lambda: room_mixture(*size, rt60=0.2), shoebox, rounds=7)
+    def ours():
+        if (
+            work == "room_mixture"
+        ):  # which also draws the sources and the noise, as ShoeBox does not
+            return room_mixture(*size, rt60=0.2)
+        return convolve(draw_responses(count, count, 0.2, 8000, np.random.default_rng()), sources)
+
+    race(f"{work} {size} / ShoeBox", ours, shoebox, rounds=15)
