@@ -6,16 +6,19 @@ from contextlib import AbstractContextManager, nullcontext
 import pytest
 
 from .. import _recorder
+from . import collection, fixtures
 from .options import OPTIONS, Options, add_options
 from .rerun import node_id, rerun_command
 from .session import Session, case_of
 
-pytest_plugins = ["pytest_icafair.plugin.fixtures", "pytest_icafair.plugin.collection"]
 RECORDER = pytest.StashKey[_recorder.Recorder]()
 
 
-def pytest_addoption(parser: pytest.Parser) -> None:
+def pytest_addoption(parser: pytest.Parser, pluginmanager: pytest.PytestPluginManager) -> None:
     add_options(parser)
+    # Not through pytest_plugins, for each of which pytest reads every package's entry points.
+    pluginmanager.register(collection)
+    pluginmanager.register(fixtures)
 
 
 def pytest_configure(config: pytest.Config) -> None:
