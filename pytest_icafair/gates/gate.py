@@ -11,8 +11,9 @@ from ..mixtures.mixture import Mixture
 from ..mixtures.recordings import Recordings
 from ..reference import auxiva, efica, jade, pham_cardoso
 from ..scenario.drawing import draw, separator_seed
+from ..scenario.keys import BY_KIND
 from ..scenario.library import shipped
-from ..scenario.model import BY_KIND, Scenario
+from ..scenario.model import Scenario
 from ..scoring.demand import Demand
 from ..separators import adapt
 from ..separators.base import Separator

@@ -2,22 +2,20 @@
 
 import dataclasses
 import json
-import re
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
-from numbers import Real
 from typing import Any, Literal, NamedTuple
 
 import numpy as np
 
-from .._validation import BadInput, fraction_of_bound, number, one_of, whole_number
+from .._validation import BadInput, whole_number
 from ..contracts import CONTRACTS
 from ..contracts.trial import Contract
 from ..metrics.arrays import DB_LIMIT
 from ..mixtures.codecs import Codec, Mode
-from ..mixtures.conditions import NOT_IN_A_ROOM, check_conditions
-from ..mixtures.matrices import MAX_CONDITION, Construction
+from ..mixtures.conditions import NOT_IN_A_ROOM
+from ..mixtures.matrices import Construction
 from ..mixtures.noise import NoiseName
 from ..mixtures.sources import KINDS, SourceName
 from ..problems.base import Problem
@@ -28,14 +26,9 @@ from ..problems.noisy import Noisy
 from ..problems.own import Draw, Own
 from ..problems.room import Room
 from ..scoring.demand import Demand
+from .keys import BY_KIND, checked
 
 Matrix = Sequence[Sequence[float]]
-
-
-class Defaults(NamedTuple):
-    pass_rate: float
-    contract: str
-    trials: int | None = None
 
 
 class Sweep(NamedTuple):
@@ -43,27 +36,11 @@ class Sweep(NamedTuple):
     values: dict[str, Any]
 
 
-BY_KIND = {
-    "accuracy": Defaults(0.9, "separates"),
-    "robustness": Defaults(0.97, "fits-cleanly"),
-    "measurement": Defaults(1, "separates", trials=30),
-}
-MAX_TRIALS = 10_000
 # Stands for the first kind of source that the separator declares.
 DECLARED = "declared"
 
-_RANGES = {
-    "condition": (1, MAX_CONDITION),
-    "alpha": (0, 0.999),
-    "level_db": (-120, 120),
-    "min_mer_db": (0, 300),
-    "min_bin_mer_db": (0, 300),
-    "pass_rate": (0.9, 1),
-}
-_ONE_LINE = r"(?!\s*$)[^\x00-\x1f\x7f-\x9f\u2028\u2029]+"
 _VERDICT_KEYS = ("fraction", "min_mer_db", "min_bin_mer_db", "pass_rate", "repeat", "contract")
 _MER_KEYS = ("min_mer_db", "min_bin_mer_db")
-_MAY_BE_LISTS = ("sources", "mixing", "noise", "awkward", "targets", "artefacts")
 
 
 def _selects(problem: type[Problem]) -> Any:
@@ -165,7 +142,7 @@ class Scenario:
 
     def __post_init__(self) -> None:
         for key in KEYS:
-            object.__setattr__(self, key, _checked(key, _frozen(getattr(self, key))))
+            object.__setattr__(self, key, checked(key, getattr(self, key)))
         if self.sources == DECLARED:
             self.declaring(KINDS)
             return
@@ -273,41 +250,3 @@ _PROBLEM_KEYS = Noisy.known_keys().union(*(kind.known_keys() for kind in _PROBLE
 def _import_name(function: Any) -> str:
     name = getattr(function, "__qualname__", repr(function))
     return f"{getattr(function, '__module__', '')}:{name}"
-
-
-def _frozen(value: Any) -> Any:
-    """Hashable, and with one spelling for each number, so that 1 and 1.0 draw the same."""
-    if isinstance(value, list | tuple | np.ndarray):
-        return tuple(map(_frozen, value))
-    if isinstance(value, Real) and not isinstance(value, bool) and abs(value) < 1e15:  # type: ignore[operator]
-        return int(float(value)) if float(value).is_integer() else float(value)
-    return value
-
-
-def _checked(key: str, value: Any) -> Any:
-    """What can be checked of one key without the others."""
-    if isinstance(value, tuple) and key not in _MAY_BE_LISTS:
-        raise BadInput(f"{key} takes one value. To try several, use sweep.{key} = {list(value)}.")
-    if key == "name" and not (isinstance(value, str) and re.fullmatch(_ONE_LINE, value)):
-        raise BadInput(f"name must be one line of text, not {value!r}.")
-    if key == "kind":
-        one_of(key, value, BY_KIND)
-    if key == "repeat" and not isinstance(value, bool):
-        raise BadInput(f"repeat must be true or false, not {value!r}.")
-    if key in ("targets", "artefacts") and isinstance(value, int | str):
-        return (value,)
-    if key == "awkward":
-        return check_conditions(value if isinstance(value, tuple) else [value])
-    if value is None:
-        return None
-    if key == "contract":
-        one_of(key, value, CONTRACTS)
-    if key in _RANGES:
-        number(key, value, *_RANGES[key])
-    if key == "fraction":
-        fraction_of_bound(value)
-    if key == "n_outputs":
-        whole_number(key, value)
-    if key == "trials":
-        whole_number(key, value, 1, MAX_TRIALS)
-    return value
