@@ -17,11 +17,7 @@ _REMOVED = 0.32
 
 def reconstructs_the_channels(trial: Trial) -> None:
     X, source = trial.mixture.observed, trial.mixture.sources[0]
-    fit = trial.fit(reconstruct=(None, source))
-    # Before it is judged, so that one which cannot reconstruct is skipped whatever it scores.
-    ways = reconstructions(fit, X, (None, source))
-    trial.separated(fit)
-    leaves_things_alone(trial, fit)
+    ways = reconstruct(trial, (None, source))
     image = np.outer(trial.mixture.mixing[:, 0], source - source.mean())
     for way, (whole, without) in ways.items():
         if not (error := norm(whole - X) / norm(X - X.mean(axis=1, keepdims=True))) < _WHOLE:
@@ -38,6 +34,16 @@ def reconstructs_the_channels(trial: Trial) -> None:
                 f"With one output set to zero, {way} should lose that source and keep the rest. "
                 f"It is off by {error:.3g} times that source."
             )
+
+
+def reconstruct(trial: Trial, removed: tuple[Array | None, ...]) -> dict[str, list[Array]]:
+    """Make the trial's own fit, and give its ``reconstructions`` if it separates."""
+    fit = trial.fit(reconstruct=removed)
+    # Before it is judged, so that one which cannot reconstruct is skipped whatever it scores.
+    ways = reconstructions(fit, trial.mixture.observed, removed)
+    trial.separated(fit)
+    leaves_things_alone(trial, fit)
+    return ways
 
 
 def reconstructions(

@@ -6,8 +6,7 @@ import numpy as np
 
 from ..metrics.arrays import Array, decibels
 from ..mixtures.mixture import Mixture
-from .consistency import leaves_things_alone
-from .reconstruction import reconstructions
+from .reconstruction import reconstruct
 from .trial import Missed, Trial
 
 # `python -m tests.calibration.eeg` holds these against sound methods.
@@ -22,12 +21,8 @@ class Removal(NamedTuple):
 
 
 def removes_each_target(trial: Trial) -> None:
-    mixture, sources = trial.mixture, tuple(trial.mixture.sources)
-    fit = trial.fit(reconstruct=sources)
-    ways = reconstructions(fit, mixture.observed, sources)
-    trial.separated(fit)
-    leaves_things_alone(trial, fit)
-    for way, cleaned in ways.items():
+    mixture = trial.mixture
+    for way, cleaned in reconstruct(trial, tuple(mixture.sources)).items():
         for source, channels in enumerate(cleaned):
             left_db, harm_db = measure_removal(channels, mixture, source)
             if not (left_db <= MOST_LEFT_DB and harm_db <= MOST_HARM_DB):
