@@ -81,8 +81,12 @@ class Room:
         return short_time(_without_delay(signals, np.asarray(self.mixture.images)), self.window)
 
 
+def _sample_rate(mixture: Mixture) -> int:
+    return mixture.sample_rate or 8000
+
+
 def window_for(parts: Parts, mixture: Mixture) -> int:
-    usual = 2 * round(_WINDOW_SECONDS / 2 * (mixture.sample_rate or 8000))
+    usual = 2 * round(_WINDOW_SECONDS / 2 * _sample_rate(mixture))
     return parts.window if parts.by_bin else usual
 
 
@@ -183,7 +187,7 @@ def _findings(
         return []
     outputs = room.score_db(pairwise)[1]
     wrong = np.flatnonzero([(match(pairs) != outputs).any() for pairs in pairwise])
-    low, high = np.percentile(wrong, [2, 98]) * (room.mixture.sample_rate or 8000) / room.window
+    low, high = np.percentile(wrong, [2, 98]) * _sample_rate(room.mixture) / room.window
     return [
         f"The bins are not aligned: {len(wrong)} of {len(pairwise)}, between {low:.0f} and "
         f"{high:.0f} Hz, have their outputs in another order. If alignment is left to a later "
@@ -197,7 +201,7 @@ def _by_frequency(room: Room, score_db: Array, source: int) -> dict[str, list[fl
         partial(np.add.reduceat, indices=starts),
         np.diff(starts, append=len(score_db)),
     )
-    hertz = np.arange(len(score_db)) * (room.mixture.sample_rate or 8000) / room.window
+    hertz = np.arange(len(score_db)) * _sample_rate(room.mixture) / room.window
     curves = {"hertz": in_bands(hertz) / sizes}
     for name, values in (("score_db", score_db), ("reference_db", room.reference_db[:, source])):
         curves[name] = in_bands(values) / sizes
