@@ -15,14 +15,13 @@ from ..mixtures.sources import shape_of
 _HEADROOM = 8.0
 
 
-def attainable(mixture: Mixture, noise_gain: float = 1.0) -> Array | None:
+def attainable(mixture: Mixture) -> Array | None:
     """The attainable SINR, if the sources are i.i.d. ones that we drew."""
     truth = mixture.underlying
     shapes: list[Shape] = [s for name in truth.source_names if (s := shape_of(name)) is not None]
     if truth.noise is None or len(shapes) < len(truth.sources):
         return None
-    noise = truth.noise_covariance * noise_gain**2
-    return attainable_sinr(truth.mixing, noise, truth.sources.shape[1], shapes)
+    return attainable_sinr(truth.mixing, truth.noise_covariance, truth.sources.shape[1], shapes)
 
 
 def out_of_reach(mixture: Mixture, fraction: float) -> str | None:
