@@ -36,3 +36,18 @@ def test_a_format_1_baseline_of_standard_is_compared_whole(user):
     assert {name: changes[name] for name in stored} == pytest.approx(
         dict.fromkeys(stored, 0), abs=0.002
     )
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="stored on Linux")
+@pytest.mark.slow
+def test_a_baseline_of_version_0_2_0_is_compared_whole(user):
+    """It has variants, parity, rooms, EEG and iterations."""
+    baseline = ROOT / "tests" / "data" / "baseline-format-1-0.2.0.json"
+    user.write("test_stored.py", (ROOT / "tests" / "data" / "suite_0_2_0.py").read_text())
+    result, results = user.results(f"--icafair-baseline={baseline}")
+    assert result.ret == pytest.ExitCode.OK
+    changes = {(r["separator"], r["scenario"]): r["baseline_change_db"] for r in results}
+    entries = json.loads(baseline.read_text())["entries"]
+    stored = [(separator, scenario) for separator in entries for scenario in entries[separator]]
+    assert len(stored) == 29
+    assert [changes[key] for key in stored] == pytest.approx([0] * len(stored), abs=0.002)
