@@ -137,7 +137,11 @@ class Mixture:
         if targets is None:
             return self
         kept = target_indices(targets, self.labels, len(self.sources))
-        rest = np.delete(self.mixing, kept, axis=1)
+        mixing = self.mixing
+        if self.noise is None:
+            # These sources were not scaled to unit variance, so each interferes at its own level.
+            mixing = mixing * centred(self.sources, "The sources").scale
+        rest = np.delete(mixing, kept, axis=1)
         # Also where no noise was added, or any output would do for a target.
         noise = self.noise_covariance + rest @ rest.T if rest.size else self.noise
         awkward = self.awkward and self.awkward._replace(underlying=self.underlying.of(kept))

@@ -134,3 +134,19 @@ def test_the_sources_follow_their_laws(name, law):
 def test_they_count_as_super_gaussian(name):
     assert check(reference.jade, name, sources=["sub-gaussian"]).outcome == "skipped"
     assert check(panel.pca, name, sources=["super-gaussian"]).outcome == "failed"
+
+
+@pytest.mark.parametrize("levels", [[1, 1, 0.01], [100, 100, 1], [0.01, 0.02, 0.0001]])
+def test_with_no_noise_given_the_other_sources_interfere_at_their_own_levels(levels):
+    mixing = np.array([[1, 0.5, 0.7], [-0.4, 1, 0.6]])
+
+    def bound_db(noise):
+        def draw(rng):
+            sources = rng.laplace(size=(3, 5000)) * np.array(levels)[:, None]
+            return Mixture(mixing @ sources, sources, mixing, noise)
+
+        scenario = Scenario(draw=draw, targets=[0, 1], fraction=0.01, trials=1)
+        return check(reference.jade, scenario).bound_db
+
+    assert bound_db(None) == pytest.approx(bound_db(0))
+    assert bound_db(None) > 35
