@@ -69,8 +69,7 @@ class Room(MixedSources):
             responses = draw_responses(*self.size[:2], rt60, self.sample_rate, rng)
         signals = self._draw_sources(rng)
         X, images = convolve(responses, signals)
-        unset = self.sigma is None and self.snr_db is None
-        sigma = _SIGMA if unset else noise_level(self.sigma, self.snr_db)
+        sigma = self._sigma_for(X)
         add_noise(X, sigma, rng)
         where = f"in a room of RT60 {rt60:g} s" if self.responses is None else "in your own room"
         description, encoder = f"{self}, {where}, σ = {sigma:.3g}", None
@@ -101,6 +100,18 @@ class Room(MixedSources):
 
     def _applies(self) -> dict[str, bool]:
         return super()._applies() | dict.fromkeys(("mode", "codec"), self.kbps is not None)
+
+    def _sigma_for(self, clean_channels: Array) -> float:
+        """The standard deviation of the noise to add to these channels."""
+        if self.sigma is not None:
+            return noise_level(sigma=self.sigma)
+        relative_sigma = _SIGMA if self.snr_db is None else noise_level(snr_db=self.snr_db)
+        if self.responses is None:
+            # A generated room's direct paths have a gain of 1.
+            return relative_sigma
+        # Measured responses may have any gain, so use a source's mean power at the microphones.
+        source_power = np.mean(clean_channels**2) / self.size.n_sources
+        return relative_sigma * float(np.sqrt(source_power))
 
     def _draw_sources(self, rng: np.random.Generator) -> Array:
         signals = self.draw_sources(self.sample_rate, rng)
@@ -157,8 +168,11 @@ def room_mixture(
         As for ``noisy_mixture``.
     sample_rate : int
         In Hz.
-    sigma, snr_db : float, optional
-        The noise at each microphone, as for ``noisy_mixture``. The default is 40 dB.
+    sigma : float, optional
+        The standard deviation of the noise at each microphone, in the units of ``X``.
+    snr_db : float, optional
+        In place of ``sigma``: the power of one source as the microphones hear it, over the power
+        of the noise. The default is 40 dB. The noise follows the gain of your own ``responses``.
     kbps, mode, codec : optional
         Code the recording, as for ``mp3_mixture``. Over two channels, the mode is "dual".
     rng : int or numpy.random.Generator, optional

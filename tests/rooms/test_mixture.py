@@ -29,11 +29,23 @@ def test_own_responses_noise_and_coding():
     responses = np.random.default_rng(0).standard_normal((3, 2, 20))
     clean, noisy, coded = (
         room_mixture(responses=responses, n_samples=8000, rng=0, **keys).X
-        for keys in ({"sigma": 0}, {"snr_db": 20}, {"sigma": 0, "kbps": 192})
+        for keys in ({"sigma": 0}, {"sigma": 0.1}, {"sigma": 0, "kbps": 192})
     )
     assert (noisy - clean).std() == pytest.approx(0.1, 0.03)
     assert 0.9 < np.corrcoef(coded.ravel(), clean.ravel())[0, 1] < 0.9999
     assert responses.flags.writeable
+
+
+@pytest.mark.parametrize("gain", [0.003, 1, 500])
+@pytest.mark.parametrize(("keys", "snr_db"), [({}, 40), ({"snr_db": 20}, 20)])
+def test_the_snr_is_what_the_microphones_hear_whatever_the_gain(gain, keys, snr_db):
+    responses = gain * room_mixture(rng=1).responses
+    clean = room_mixture(responses=responses, sigma=0, rng=0).X
+    room = room_mixture(responses=responses, rng=0, **keys)
+    noise = room.X - clean
+    source_power = clean.var() / 2
+    assert 10 * np.log10(source_power / noise.var()) == pytest.approx(snr_db, abs=0.1)
+    assert room.sigma == pytest.approx(noise.std(), rel=0.02)
 
 
 @pytest.mark.parametrize("n_samples", [1000, 1024, 1025, 1026])
