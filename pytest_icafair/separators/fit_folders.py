@@ -8,6 +8,8 @@ from contextlib import contextmanager
 from functools import cached_property
 from pathlib import Path
 
+from . import leftovers
+
 
 class Kept:
     """The fits of one test, each in a numbered folder."""
@@ -48,5 +50,17 @@ def fit_folder() -> Iterator[Path]:
     if fits := kept():
         yield fits.for_next_fit()
     else:
-        with tempfile.TemporaryDirectory(prefix="icafair-") as name:
-            yield Path(name)
+        with temporary_folder() as folder:
+            yield folder
+
+
+@contextmanager
+def temporary_folder() -> Iterator[Path]:
+    directory = tempfile.TemporaryDirectory(prefix="icafair-")
+    folder = Path(directory.name)
+    try:
+        leftovers.add_folder(folder)
+        with directory:
+            yield folder
+    finally:
+        leftovers.forget_folder(folder)

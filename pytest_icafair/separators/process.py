@@ -1,7 +1,6 @@
 """One running program, with the end of what it printed and a way to end all that it started."""
 
 import os
-import signal
 import subprocess
 import sys
 import tempfile
@@ -9,6 +8,8 @@ import time
 from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
+
+from . import leftovers
 
 _TAIL_BYTES, _TAIL_LINES = 2000, 12
 # A program that hangs while it prints must not fill the disk.
@@ -32,6 +33,7 @@ class Process:
         except BaseException:
             self._printed.close()
             raise
+        leftovers.add_process_group(self._child.pid)
 
     @property
     def status(self) -> int | None:
@@ -78,9 +80,8 @@ class Process:
         if sys.platform == "win32":
             subprocess.run(f"taskkill /F /T /PID {self._child.pid}", capture_output=True)
         else:
-            # If none is left. macOS gives the second error.
-            with suppress(ProcessLookupError, PermissionError):
-                os.killpg(self._child.pid, signal.SIGKILL)
+            leftovers.kill_process_group(self._child.pid)
+        leftovers.forget_process_group(self._child.pid)
         self._child.wait()
         if self._child.stdin:
             self._child.stdin.close()

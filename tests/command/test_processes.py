@@ -179,3 +179,65 @@ def test_ctrl_c_leaves_nothing(here, persistent, workers):
         os.killpg(run.pid, signal.SIGINT)
     assert run.returncode == pytest.ExitCode.INTERRUPTED
     assert_nothing_is_left(here)
+
+
+def use_default_signals():
+    """A run under nohup would hand down its deafness to SIGHUP."""
+    for number in (signal.SIGTERM, signal.SIGHUP):
+        signal.signal(number, signal.SIG_DFL)
+
+
+def end_pytest_once_the_toy_has_a_child(here, number, *arguments, when=lambda: True):
+    """Send a signal to pytest's process group, and return pytest's exit status."""
+    with subprocess.Popen(
+        [sys.executable, "-m", "pytest", "--icafair-scenarios=known.toml", *arguments],
+        start_new_session=True,
+        preexec_fn=use_default_signals,
+    ) as run:
+        eventually(lambda: (children(here) and when()) or run.poll() is not None)
+        os.killpg(run.pid, number)
+    return run.returncode
+
+
+@pytest.mark.parametrize(
+    ("number", "workers"),
+    [
+        (signal.SIGTERM, 0),
+        (signal.SIGHUP, 0),
+        pytest.param(signal.SIGTERM, 1, marks=pytest.mark.slow),
+    ],
+)
+def test_a_signal_that_ends_pytest_leaves_nothing(here, persistent, number, workers):
+    made = f"command({TOY_LINE + ' hang'!r}, persistent={persistent})"
+    here.write("test_it.py", f"from pytest_icafair import *\ntest_it = conformance({made})")
+    assert end_pytest_once_the_toy_has_a_child(here, number, f"-n{workers}") == -number
+    # A worker may still be cleaning up when its controller has died.
+    eventually(lambda: not list(here.temporary.glob("icafair*")))
+    assert_nothing_is_left(here)
+
+
+def test_a_signal_between_fits_ends_a_persistent_program(here):
+    here.write(
+        "test_it.py",
+        "import pathlib, time\n"
+        "from pytest_icafair import check, command\n"
+        f"program = command({TOY_LINE + ' orphan'!r}, persistent=True)\n"
+        "def test_it():\n"
+        "    check(program, 'known.toml')\n"
+        "    pathlib.Path('idle').touch()\n"
+        "    time.sleep(60)\n",
+    )
+    is_idle = (here.path / "idle").exists
+    assert end_pytest_once_the_toy_has_a_child(here, signal.SIGTERM, when=is_idle) < 0
+    assert_nothing_is_left(here)
+
+
+@pytest.mark.parametrize("handler", [signal.SIG_DFL, signal.SIG_IGN, print])
+def test_a_command_leaves_the_signal_handlers_as_it_found_them(here, handler):
+    gc.collect()  # ends any persistent program that an earlier test dropped
+    original = signal.signal(signal.SIGHUP, handler)
+    try:
+        assert check(command(TOY_LINE), "known.toml")
+        assert signal.getsignal(signal.SIGHUP) == handler
+    finally:
+        signal.signal(signal.SIGHUP, original)
