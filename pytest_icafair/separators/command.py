@@ -2,7 +2,7 @@
 
 import itertools
 import shlex
-from collections import Counter
+from collections import defaultdict
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
@@ -11,15 +11,14 @@ from typing import Any
 from .._validation import BadInput, number
 from .base import Fit, Request, Separator
 from .fit_folders import fit_folder, kept
+from .hangs import Hangs
 from .matrix_text import read_output, write_input
-from .program import Hang, PersistentProgram, Program
-from .separation import BadAnswer, Separation
+from .program import PersistentProgram, Program
+from .separation import Separation
 from .template import fill, placeholders, split
 
 # The placeholders that we fill: with files, and with the fields of a request.
 _FILES, _TOLD = ("input", "output"), ("n_sources", "seed")
-# In a row. A hang that one awkward condition causes is followed by a fit without it.
-_MOST_HANGS = 3
 _BLIND_TO = {
     **dict.fromkeys(("float32", "int16"), "needs a dtype, which a command's text cannot carry"),
     **dict.fromkeys(("fortran", "strided"), "needs a layout, which a command's text cannot carry"),
@@ -36,7 +35,7 @@ class CommandLine:
     # The words from the first that has a placeholder.
     job: Sequence[str]
     options: Mapping[str, Any] = field(default_factory=dict)
-    hangs: Counter[str] = field(default_factory=Counter)
+    hangs: defaultdict[str, Hangs] = field(default_factory=lambda: defaultdict(Hangs))
 
     def __repr__(self) -> str:
         return f"command({self.name!r})"
@@ -132,26 +131,23 @@ class Command(Separator):
         return super().run(request)
 
     def separate(self, request: Request) -> Separation:
-        hangs, variant = self.target.hangs, repr(self.target.options)
+        hangs = self.target.hangs[repr(self.target.options)]
         self._last_folder = None
         self.check_options()  # a failure is explained by leaving options out, one at a time
-        if hangs[variant] >= _MOST_HANGS:
-            raise BadAnswer(f"The command hung {_MOST_HANGS} times in a row, so it was not run.")
+        hangs.refuse_if_it_always_hangs(self._run_program, request)
         with fit_folder() as folder:
             self._last_folder = folder
-            program, values = self.target.program, self._values(folder, request)
-            job, output = fill(self.target.job, values), values["output"]
-            write_input(values["input"], request.X)
-            if kept():
-                line = f"cd {shlex.quote(str(program.folder))} && {program.by_hand(job, output)}\n"
-                (folder / "command.sh").write_text(line, "utf-8", "surrogateescape")
-            in_a_row = hangs.pop(variant, 0)
-            try:
-                program.run(job, output)
-            except Hang:
-                hangs[variant] = in_a_row + 1
-                raise
-            return read_output(output, *request.X.shape)
+            hangs.run(self._run_program, folder, request)
+            return read_output(self._values(folder, request)["output"], *request.X.shape)
+
+    def _run_program(self, folder: Path, request: Request) -> None:
+        program, values = self.target.program, self._values(folder, request)
+        job, output = fill(self.target.job, values), values["output"]
+        write_input(values["input"], request.X)
+        if kept():
+            line = f"cd {shlex.quote(str(program.folder))} && {program.by_hand(job, output)}\n"
+            (folder / "command.sh").write_text(line, "utf-8", "surrogateescape")
+        program.run(job, output)
 
     def hint(self, problem: str, request: Request) -> str:
         if self._last_folder is None:

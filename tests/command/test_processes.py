@@ -15,7 +15,7 @@ from pytest_icafair import check, command
 from pytest_icafair.separators.base import Request
 from pytest_icafair.separators.process import Process
 
-from .programs import TOY_LINE, calls
+from .programs import KNOWN, TOY, TOY_LINE, calls
 
 REQUEST = Request(np.ones((2, 10)), n_sources=2, seed=7, global_seed=0)
 
@@ -128,11 +128,11 @@ def test_the_timeout_is_the_one_given(separator_of, persistent):
 
 
 @pytest.mark.usefixtures("hangs_time_out")
-def test_hangs_are_killed_with_their_children_and_three_are_the_last(here, toy):
+def test_hangs_are_killed_with_their_children_and_four_are_the_last(here, toy):
     crashes = [toy("hang").crash for _ in range(5)]
     assert ["was killed" in crash for crash in crashes] == [True] * 3 + [False] * 2
     assert "hung 3 times in a row" in crashes[-1]
-    assert len(calls(here)) == 3
+    assert len(calls(here)) == 4  # the fourth was given an easy input
     assert_nothing_is_left(here)
     assert toy("answer").crash is None
 
@@ -146,6 +146,19 @@ def test_hangs_that_are_not_in_a_row_do_not_add_up(here, separator_of):
     for action in ("hang", "hang", "answer", "hang", "hang", "answer"):
         here.write("do", action)
         assert (separator.run(REQUEST).crash is None) == (action == "answer")
+
+
+@pytest.mark.usefixtures("hangs_time_out")
+@pytest.mark.parametrize("lengths", [[701, 702, 703, 1000], [1000, 701, 702, 703, 1001]])
+def test_known_hangs_do_not_fail_the_next_test(here, persistent, lengths):
+    hang_on_short_input = 'action = "hang" if len(open(given).readlines()) < 800 else action'
+    here.write("toy.py", TOY.replace('note("calls"', f'{hang_on_short_input}; note("calls"'))
+    scenarios = [KNOWN.replace("1000", f"{n}").replace("known", f"length-{n}") for n in lengths]
+    here.write("lengths.toml", "".join(scenarios))
+    made = f"command({TOY_LINE!r}, persistent={persistent})"
+    suite = f"conformance({made}, scenarios='lengths.toml', xfail={{'length-7*': 'hangs'}})"
+    here.write("test_it.py", f"from pytest_icafair import *\ntest_it = {suite}")
+    here.run().assert_outcomes(xfailed=3, passed=len(lengths) - 3)
 
 
 def test_what_is_printed_does_not_pile_up(here, monkeypatch):
