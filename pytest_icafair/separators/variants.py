@@ -1,7 +1,9 @@
 """``options=``: a few variants of a separator that between them have every pair of values."""
 
 import itertools
+import math
 import re
+from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any, TypeAlias
@@ -16,11 +18,30 @@ _MAX_OPTIONS = 30
 _FORM = (
     'options must be a dict of lists, as in {"fun": ["logcosh", "exp"]}, or a list of such dicts'
 )
+_TOO_MANY = f"options needs more than {MAX_VARIANTS} variants. Give fewer values."
+
+
+class CheckedGrid(dict[str, Sequence[Any]]):
+    """Each option's values, with the text for each value. All of a grid's variants share it."""
+
+    def __init__(self, grid: Grid) -> None:
+        super().__init__(grid)
+        self.texts = {name: _texts_of(values) for name, values in grid.items()}
+
+
+def _texts_of(values: Sequence[Any]) -> list[str]:
+    """A text for each value that is the same in every run, and differs from the others."""
+    texts = [
+        repr(value) if is_literal(value) else getattr(value, "__name__", type(value).__name__)
+        for value in values
+    ]
+    counts = Counter(texts)
+    return [text if counts[text] == 1 else f"{text}#{index}" for index, text in enumerate(texts)]
 
 
 @dataclass(frozen=True, eq=False)
 class Variant:
-    grid: Grid
+    grid: CheckedGrid
     # The place of each option's value in its list. Values may be arrays, which do not compare.
     choice: Mapping[str, int]
 
@@ -46,16 +67,10 @@ class Variant:
             yield replace(self, choice={k: v for k, v in self.choice.items() if k != name})
 
     def _text(self, name: str) -> str:
-        """The same in every run, and different for each of the option's values."""
-        texts = [
-            repr(value) if is_literal(value) else getattr(value, "__name__", type(value).__name__)
-            for value in self.grid[name]
-        ]
-        index = self.choice[name]
-        return texts[index] if texts.count(texts[index]) == 1 else f"{texts[index]}#{index}"
+        return self.grid.texts[name][self.choice[name]]
 
 
-NO_OPTIONS = Variant({}, {})
+NO_OPTIONS = Variant(CheckedGrid({}), {})
 
 
 def variants_of(options: Grid | Sequence[Grid] | None) -> list[Variant]:
@@ -68,13 +83,13 @@ def variants_of(options: Grid | Sequence[Grid] | None) -> list[Variant]:
     every = (Variant(grid, row) for grid in map(_checked, grids) for row in _covering_rows(grid))
     found = list(itertools.islice(every, MAX_VARIANTS + 1))
     if len(found) > MAX_VARIANTS:
-        raise BadInput(f"options needs more than {MAX_VARIANTS} variants. Give fewer values.")
+        raise BadInput(_TOO_MANY)
     if len({variant.label for variant in found}) < len(found):
         raise BadInput("Two variants in options look the same. Give each combination once.")
     return found
 
 
-def _checked(grid: object) -> Grid:
+def _checked(grid: object) -> CheckedGrid:
     if not isinstance(grid, Mapping):
         raise BadInput(f"{_FORM}, not {grid!r:.80}.")
     for name, values in grid.items():
@@ -84,7 +99,12 @@ def _checked(grid: object) -> Grid:
             raise BadInput(
                 f"options takes {_MAX_OPTIONS} options of {MAX_VARIANTS} values at most."
             )
-    return grid
+    # Each pair of values of the two longest options needs a variant of its own. Check that now,
+    # because listing all the pairs of a large grid takes gigabytes.
+    two_longest = sorted(map(len, grid.values()))[-2:]
+    if math.prod(two_longest) > MAX_VARIANTS:
+        raise BadInput(_TOO_MANY)
+    return CheckedGrid(grid)
 
 
 def _covering_rows(grid: Grid) -> Iterator[dict[str, int]]:
