@@ -1,9 +1,7 @@
 """A tidy table: a row for each separator, scenario and draw."""
 
-import csv
-import io
 import json
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import Any
 
 from .results import Result, listed
@@ -19,20 +17,35 @@ _FORMULA = tuple("=+-@\uff1d\uff0b\uff0d\uff20")
 
 def render_csv(results: Sequence[Result]) -> str:
     keys = list(dict.fromkeys(key for result in results for key in result["swept"]))
-    text = io.StringIO()
-    table = csv.writer(text, quoting=csv.QUOTE_NONNUMERIC, lineterminator="\n")
-    table.writerow([*_ABOUT, *(f"sweep.{k}" if k in _FIGURES else k for k in keys), *_FIGURES])
+    lines = [_line([*_ABOUT, *(f"sweep.{k}" if k in _FIGURES else k for k in keys), *_FIGURES])]
     for result in results:
         about = [(result | {"libraries": listed(result["libraries"])})[key] for key in _ABOUT]
         # One study may fix what another sweeps.
         about += [(result["parameters"] | result["swept"]).get(key) for key in keys]
         # An assertion has only its score, and what has none still gets a row.
         draws = result["draws"] or [{"worst_db": score} for score in result["scores_db"]] or [{}]
-        table.writerows(map(_cell, [*about, *map(draw.get, _FIGURES)]) for draw in draws)
-    return text.getvalue()
+        lines += [_line([*about, *map(draw.get, _FIGURES)]) for draw in draws]
+    return "".join(lines)
 
 
-def _cell(value: Any) -> Any:
+def _line(values: Iterable[Any]) -> str:
+    # Before Python 3.12, the csv module cannot quote all text and yet leave a missing cell empty.
+    return ",".join(map(_cell, values)) + "\n"
+
+
+def _cell(value: Any) -> str:
+    """Text is quoted and numbers are not. A cell that does not apply has nothing in it."""
+    if value is None or value == "":
+        return ""
     if isinstance(value, list | bool):
-        return json.dumps(value, ensure_ascii=False)
-    return f"'{value}" if isinstance(value, str) and value.lstrip().startswith(_FORMULA) else value
+        return _quoted(json.dumps(value, ensure_ascii=False))
+    if isinstance(value, int | float):
+        return str(value)
+    text = str(value)
+    if text.lstrip().startswith(_FORMULA):
+        text = f"'{text}"
+    return _quoted(text)
+
+
+def _quoted(text: str) -> str:
+    return '"' + text.replace('"', '""') + '"'

@@ -132,3 +132,11 @@ def test_a_result_with_no_draw_has_a_row_and_a_swept_draw_has_its_own_column():
     skipped, swept = rows_of(render_csv(results))
     assert (skipped["outcome"], skipped["worst_db"]) == ("skipped", "")
     assert swept["sweep.draw"] == "mine:f"
+
+
+def test_a_cell_that_does_not_apply_has_no_quotes(user):
+    user.run(JADE, "--icafair-scenarios=noise-low", "--icafair-report=a.csv")
+    lines = (user.path / "a.csv").read_text("utf-8").splitlines()
+    row = next(csv.DictReader(lines, quoting=csv.QUOTE_NONE))  # which keeps the quotes
+    assert row['"scenario"'] == '"noise-low"'
+    assert [row[f'"{key}"'] for key in ("variant", "reference_db", "iterations")] == [""] * 3
