@@ -9,6 +9,7 @@ from .._validation import BadInput
 # {name}, or {{name}} for that very text. Any other brace is itself, so most code needs no escapes.
 _PLACEHOLDER = re.compile(r"\{(\{[A-Za-z_]\w*\})\}|\{([A-Za-z_]\w*)\}")
 _SHELL_WORDS = {"|", "||", "&", "&&", ";", "<", ">", ">>", "2>", "2>&1"}
+_QUOTED = re.compile(r"'[^']*'|\"[^\"]*\"")
 _EXAMPLE = "Rscript ica.R {input} {output}"
 
 
@@ -22,7 +23,9 @@ def split(template: str) -> list[str]:
         words = list(lexer)
     except ValueError:
         raise BadInput(f"A quote is not closed in the command: {template}") from None
-    if operator := next((word for word in words if word in _SHELL_WORDS), None):
+    # In quotes, as in --sep ';', an operator is an ordinary argument to a shell too.
+    unquoted_words = _QUOTED.sub("quoted", template).split()
+    if operator := next((word for word in unquoted_words if word in _SHELL_WORDS), None):
         raise BadInput(
             f"No shell runs the command, so {operator} would be an argument in: {template}\n"
             "Put the line in a script, and run that."

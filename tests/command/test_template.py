@@ -18,6 +18,7 @@ FILES = {"input": "my input", "output": "{input}"}
         (r'C:\R\Rscript.exe "D:\my code\" \\a\b', [r"C:\R\Rscript.exe", "D:\\my code\\", r"\\a\b"]),
         ("R -e 'if (a) {if (b) { c }} # d'", ["R", "-e", "if (a) {if (b) { c }} # d"]),
         ("""octave "f(a{1}, b{{i}}, '{input}')" """, ["octave", "f(a{1}, b{i}, 'my input')"]),
+        ("""ica --sep ';' "|" '>'> --x='a && b'""", ["ica", "--sep", ";", "|", ">>", "--x=a && b"]),
         (
             "ica --in={input} '' {} #1 $HOME *",
             ["ica", "--in=my input", "", "{}", "#1", "$HOME", "*"],
@@ -34,6 +35,7 @@ def test_words_are_split_and_then_filled(typed, words):
         ("", {}, "has no {input}"),
         ("ica {input} {{output}}", {}, "has no {output}"),
         ("ica {input} > {output}", {}, "No shell runs the command, so >"),
+        ("ica ';' {input} ; ica '{output}'", {}, "No shell runs the command, so ;"),
         ("ica '{input} {output}", {}, "A quote is not closed"),
         ("{input} {output}", {}, "must begin with a program"),
         (["ica", "{input}", "{output}"], {}, "is one string"),
