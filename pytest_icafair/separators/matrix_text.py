@@ -14,6 +14,8 @@ from .separation import BadAnswer, Separation
 _VALUES_AT_ONCE = 2**16
 # The largest answer has a value for each of the input's. This leaves room for padding.
 _BYTES_A_VALUE, _SPARE_BYTES = 100, 2**20
+# The D of 1.0D-01, which is how Fortran writes the exponent of a double.
+_FORTRAN_EXPONENT = re.compile(r"(?<=[\d.])[Dd](?=[+-]?\d)")
 _ONLY_NUMBERS = "Write only numbers, with commas or spaces between them"
 _NO_NAMES = f"{_ONLY_NUMBERS}: in R, write.table(x, file, row.names = FALSE, col.names = FALSE)."
 # How a cell that is no number looks, what to call it, and what to do.
@@ -79,10 +81,17 @@ def _numbers(text: str) -> Array:
         raise BadAnswer("The output is empty. Close the file before the job ends.")
     delimiter = "," if "," in rows[0] else None
     try:
-        return np.loadtxt(rows, delimiter=delimiter, comments=None, ndmin=2)
+        return np.loadtxt(map(_with_e_exponents, rows), delimiter=delimiter, comments=None, ndmin=2)
     except ValueError as error:
         cause = _cause(lines, delimiter) or f"cannot be read: {error}"
         raise BadAnswer(f"The output {cause}") from None
+
+
+def _with_e_exponents(text: str) -> str:
+    # Looking for the letter is much quicker than the pattern, and an answer may have many rows.
+    if "D" in text or "d" in text:
+        return _FORTRAN_EXPONENT.sub("e", text)
+    return text
 
 
 def _cause(lines: list[str], delimiter: str | None) -> str | None:
@@ -111,7 +120,7 @@ def _cause(lines: list[str], delimiter: str | None) -> str | None:
 
 def _is_number(cell: str) -> bool:
     try:
-        float(cell)
+        float(_with_e_exponents(cell))
     except ValueError:
         return False
     return True

@@ -32,9 +32,10 @@ def test_the_input_is_exact_with_one_sample_a_row(tmp_path):
         " 1.00000000e-05 -2.0e+00 5.0e-01\n 1.0e+05  0.0e+00 3.0e+00\n",
         "# Created by Octave 7.3.0, Mon\n# name: W\n 1e-05 -2 0.5\n 100000 0 3\n\n\n",
         "1e-05, -2, .5,\n100000, 0, +3,\n",
+        "  0.1D-04 -2.0D+00  5.d-1\n  1.0D5  0.0D+00  3.0E+00\n",
         "\ufeff1E-005,-2,0.5\r\n100000,-0,3",
     ],
-    ids=["R", "Julia", "save-ascii", "save", "C++", "Windows"],
+    ids=["R", "Julia", "save-ascii", "save", "C++", "Fortran", "Windows"],
 )
 def test_numbers_are_read_as_each_language_writes_them(read, text):
     assert read(text).unmixing.tolist() == [[1e-5, -2, 0.5], [1e5, 0, 3]]
@@ -54,6 +55,7 @@ def test_sources_have_one_sample_a_row(read):
         ('"1" 4 5 7\n"2" 8 1 3\n', "row names on line 1"),
         ("1,7,1\n2,2,4\n3,3,8\n4,0,2\n5,5,6", "row names: 1, 2, 3"),
         ("4 5 7\n\n8 NA 3\n", "a missing value on line 3"),
+        ("4.0D+00 NA 7.0D+00\n", "a missing value on line 1: '4.0D+00 NA"),
         (",5,7\n8,1,3\n", "'', which is not a number, on line 1"),
         ("#N/A,5,7\n8,1,3\n", "'#N/A', which is not a number, on line 1"),
         ("4 5 -1.#IND\n", "'-1.#IND', which is not a number"),
