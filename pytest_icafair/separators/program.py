@@ -32,7 +32,7 @@ class Program:
         name = self._words[0]
         here = self.folder / name
         on_path = shutil.which(name) if Path(name).name == name else None
-        if found := on_path or shutil.which(here):
+        if found := on_path or _executable_at(here):
             self.is_found = True
             # Not resolved: a program may go by the name of its link.
             return str(Path(found).absolute())
@@ -130,6 +130,16 @@ class PersistentProgram(Program):
             # For one that no suite closes, such as that of a call of check().
             self._ending = weakref.finalize(self, self._process.finish, _SECONDS_TO_TIDY_UP)
         return self._process
+
+
+def _executable_at(path: Path) -> str | None:
+    """On Windows, ./ica stands for ica.exe, or for ica with another extension in PATHEXT."""
+    # Before Python 3.12, shutil.which does not try those extensions on a path that has a folder.
+    extensions = os.environ.get("PATHEXT", "").split(";")
+    for extension in [*filter(None, extensions), ""]:
+        if found := shutil.which(f"{path}{extension}"):
+            return found
+    return None
 
 
 def _done_file(output: Path) -> Path:

@@ -87,6 +87,14 @@ def test_a_program_is_found_from_where_pytest_was_started(here, program):
     here.run(KNOWN, "--icafair-fast").assert_outcomes(passed=1)
 
 
+@pytest.mark.parametrize("program", ["./ica", "./ica.EXE", "ica"])
+def test_a_program_is_found_without_its_windows_extension(here, monkeypatch, program):
+    monkeypatch.setenv("PATHEXT", ".COM;.EXE")
+    here.write("ica.EXE", f'#!/bin/sh\nexec {PYTHON} toy.py "$@"')
+    (here.path / "ica.EXE").chmod(0o755)
+    here.run(f"--icafair-command={program} {{input}} {{output}}", KNOWN).assert_outcomes(passed=1)
+
+
 def test_what_a_command_cannot_show_is_skipped_with_the_reason(here):
     promised = f"conformance(command({TOY_LINE!r}), promises=['keeps-dtype', 'no-warnings'])"
     here.write("test_it.py", f"{IMPORT}test_it = {promised}")
