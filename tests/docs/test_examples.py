@@ -78,6 +78,15 @@ def test_the_workflow_is_valid():
     subprocess.run(["actionlint", "-"], input=workflow, text=True, check=True)
 
 
+def test_the_workflows_actions_run_on_node_24():
+    first_on_node_24 = {"checkout": 5, "setup-python": 6, "upload-artifact": 6}
+    (workflow,) = blocks(ROOT / "docs" / "ci.md", "yaml")
+    versions = dict(re.findall(r"uses: actions/([\w-]+)@v(\d+)", workflow))
+    assert versions.keys() == first_on_node_24.keys()
+    for action, version in versions.items():
+        assert int(version) >= first_on_node_24[action], action
+
+
 @each_page
 def test_links_lead_somewhere(page):
     for target, anchor in re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)\)", page.read_text("utf-8")):
