@@ -19,6 +19,7 @@ PUBLIC = {
     for name in module.__all__
     if not inspect.ismodule(getattr(module, name))
 }
+DESCRIBED_WITHOUT_A_SIGNATURE = {"Mixture", "Shortfall", "Verdict"}
 each_name = pytest.mark.parametrize("name", PUBLIC)
 
 
@@ -47,4 +48,5 @@ def test_the_page_lists_it_with_its_true_signature(name):
     assert re.search(rf"`{name}\b", PAGE)
     plain = [each.replace(annotation=each.empty) for each in parameters(name).values()]
     true = str(inspect.Signature(plain)).replace("'", '"')
-    assert set(re.findall(rf"`{name}(\((?!\.\.\.).*?\))`", PAGE)) <= {true}
+    written = set(re.findall(rf"`{name}(\(.*?\))`", PAGE))
+    assert written == (set() if name in DESCRIBED_WITHOUT_A_SIGNATURE else {true})
