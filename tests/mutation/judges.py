@@ -27,6 +27,7 @@ def prepare(judge, subject, cache, work):
             sys.exit(f"{run.output}\nThe unchanged library does not pass the judge {judge!r}.")
         return run
 
+    storing_cpu = 0
     if judge == "own":
         root = subject.tests_root(cache)
         command = Command((str(root / subject.tests), f"--rootdir={root}"))
@@ -45,10 +46,13 @@ def prepare(judge, subject, cache, work):
         options = {"plain": (), "baseline": (baseline,), "fast": ("--icafair-fast",)}[judge]
         command = Command(("test_it.py", *options), users_file(subject))
         if judge == "baseline":
-            must_pass(Command((*command.arguments, "--icafair-update"), command.test_file))
+            # Changed code is fitted on every stored draw, as in this run. The unchanged library
+            # is compared on far fewer draws, so its time alone would set too low a limit.
+            update = Command((*command.arguments, "--icafair-update"), command.test_file)
+            storing_cpu = must_pass(update).cpu
 
     run = must_pass(command)
-    limit = math.ceil(PATIENCE * max(run.cpu, 1))
+    limit = math.ceil(PATIENCE * max(run.cpu, storing_cpu, 1))
     print(f"{judge}: {len(run.passed)} passed in {run.cpu:.1f} s of CPU; the limit is {limit} s")
     return dataclasses.replace(command, arguments=(*command.arguments, "-x"), cpu_limit=limit)
 

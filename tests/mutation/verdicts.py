@@ -14,7 +14,11 @@ class Verdicts:
         # What fails a plain run fails with a baseline too, so that is never run.
         if judge == "baseline" and is_kill(verdicts.get("plain")):
             return verdicts["plain"]
-        return verdicts.get(judge)
+        verdict = verdicts.get(judge)
+        # This mutant finished its plain run in time, so only the baseline's extra fits were slow.
+        if judge == "baseline" and verdict and verdict["outcome"] == "timeout":
+            return verdict | {"outcome": "survived"}
+        return verdict
 
     def put(self, mutant, judge, run):
         first = run.failed[0] if run.failed else None
