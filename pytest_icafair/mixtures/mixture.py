@@ -34,7 +34,8 @@ class Mixture:
     observed : ndarray of shape (channels, samples)
         What a separator is given. Read it as ``X``.
     sources : ndarray of shape (sources, samples)
-        The true sources. Under noise they are scaled to unit variance, and ``mixing`` to match.
+        The true sources. They are scaled to unit variance, and ``mixing`` to match, except in
+        coded audio: a mixture that has a ``sample_rate`` and whose ``noise`` is None.
     mixing : ndarray of shape (channels, sources)
         The true mixing matrix.
     noise : float, ndarray of shape (channels, channels) or None
@@ -96,7 +97,9 @@ class Mixture:
         noise = None if self.noise is None else check_noise(self.noise, len(mixing))
         if any(map(np.iscomplexobj, (observed, sources, mixing))):
             raise BadInput("A Mixture must be real.")
-        if noise is not None and not (self.awkward or self.source_names):
+        # Coded audio keeps the levels at which it was given to the encoder.
+        is_coded_audio = noise is None and self.sample_rate is not None
+        if not (is_coded_audio or self.awkward or self.source_names):
             # The bound assumes unit variance, so the mixing takes the sources' levels.
             levels = centred(sources, "The sources").scale
             if not levels.all():
@@ -139,7 +142,7 @@ class Mixture:
         kept = target_indices(targets, self.labels, len(self.sources))
         mixing = self.mixing
         if self.noise is None:
-            # These sources were not scaled to unit variance, so each interferes at its own level.
+            # Coded audio is not scaled to unit variance, so each source has its own level.
             mixing = mixing * centred(self.sources, "The sources").scale
         rest = np.delete(mixing, kept, axis=1)
         # Also where no noise was added, or any output would do for a target.

@@ -150,3 +150,20 @@ def test_with_no_noise_given_the_other_sources_interfere_at_their_own_levels(lev
 
     assert bound_db(None) == pytest.approx(bound_db(0))
     assert bound_db(None) > 35
+
+
+def test_with_no_noise_given_a_faint_source_is_measured_at_its_own_level():
+    mixing = np.array([[1, 0.5], [-0.4, 1]])
+
+    def draw(rng):
+        sources = rng.laplace(size=(2, 5000)) * [[1], [0.01]]
+        return Mixture(mixing @ sources, sources, mixing, None)
+
+    verdict = check(reference.jade, Scenario(draw=draw, kind="measurement", trials=5))
+    assert min(verdict.scores_db) > 15
+
+
+def test_coded_sources_that_are_not_targets_interfere_at_their_own_levels():
+    coded = mp3_mixture(kbps=None, rng=0)
+    interference = np.outer(coded.mixing[:, 1], coded.sources[1])
+    assert_allclose(coded.of([0]).noise_covariance, np.cov(interference), rtol=1e-3)
