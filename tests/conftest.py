@@ -7,8 +7,7 @@ import pytest
 import soundfile
 from hypothesis import settings
 
-from pytest_icafair import mp3_mixture, noisy_mixture
-from pytest_icafair.separators.base import Request
+from pytest_icafair import mp3_mixture
 
 ROOT = Path(__file__).parents[1]
 
@@ -67,12 +66,3 @@ def recordings(tmp_path):
         voice = mp3_mixture(kbps=None, n_samples=60_000, rng=index).sources[0]
         soundfile.write(folder / f"voice{index}.wav", voice * 0.5, 22050)
     return folder
-
-
-@pytest.fixture
-def request_of():
-    def request_of(**fields):
-        usual = {"n_sources": 4, "seed": 0, "global_seed": 0}
-        return Request(noisy_mixture(rng=0).X, **usual | fields)
-
-    return request_of

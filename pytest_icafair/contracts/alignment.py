@@ -2,8 +2,6 @@
 
 from dataclasses import replace
 
-from ..scoring.demand import Demand
-from ..scoring.scorers import score_parts
 from .trial import Missed, NotApplicable, Trial
 
 # About an eighth of the bins in the wrong order. Methods that align well lose half of this.
@@ -11,13 +9,16 @@ _MOST_LOST_DB = 4.0
 
 
 def aligns_its_bins(trial: Trial) -> None:
-    """Unlike a threshold, this leaves no room for a method's other weaknesses to hide it in."""
-    parts = trial.judge(trial.fit()).parts
-    if not (parts.aligned and trial.mixture.is_room):
-        raise NotApplicable("needs a room, and a separator that aligns its bins")
+    """Compare the score with what each bin's own best order would give."""
+    answer = trial.judge(trial.fit()).answer
+    if not answer.aligned:
+        raise NotApplicable("needs a separator that aligns its bins")
     score = trial.scores[0]
-    own_order = score_parts(replace(parts, aligned=False), trial.mixture, Demand())[0]
-    if (lost_db := (own_order.achieved_db - score.achieved_db).max()) > _MOST_LOST_DB:
-        # Asked for nearly what its own order gives, the scorer says which bins are to blame.
-        findings = score.findings(own_order.achieved_db.min() - 1) if score.findings else []
-        raise Missed(" ".join([f"Its bins' order costs {lost_db:.1f} dB.", *findings]))
+    reordered = replace(answer, aligned=False)
+    best_db = trial.domain.score(reordered, trial.mixture, trial.threshold)[0].achieved_db
+    lost_db = (best_db - score.achieved_db).max()
+    if lost_db > _MOST_LOST_DB:
+        # Against a level just under the best, the findings say which bins are to blame.
+        findings = score.findings(best_db.min() - 1) if score.findings else []
+        sentences = [f"Its bins' order costs {lost_db:.1f} dB.", *map(str, findings)]
+        raise Missed(" ".join(sentences), cause="The bins are not aligned")

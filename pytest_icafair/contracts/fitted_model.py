@@ -3,53 +3,46 @@
 from dataclasses import replace
 
 from ..mixtures.mixture import Mixture
-from ..separators.separation import BadAnswer, Separation, read_answer
-from .consistency import (
-    SAME_ANSWER,
-    SAME_SOURCES,
-    leaves_things_alone,
-    parts_share_one_scale,
-    same,
-    same_answer,
-)
+from ..separators.separation import BadAnswer, Separation
+from .consistency import SAME_ANSWER, SAME_SOURCES, same, same_answer
 from .trial import Trial
 
 _SMALL_BATCH = 10
 
 
 def fit_then_transform(trial: Trial) -> None:
-    together, apart = trial.separated(), trial.fit(by_fit=True)
-    leaves_things_alone(trial, apart)
-    trial.require_separated(apart.parts, "fit_transform separates, but fit does not.")
-    if "seed" in trial.separator.abilities and not same_answer(
-        together.parts, apart.parts, SAME_SOURCES
-    ):
+    together = trial.judge_or_miss(trial.fit())
+    model = trial.new_model()
+    returned_itself = model.fit(trial.X)
+    if model.has("get_params") and not returned_itself:
+        raise BadAnswer("fit must return the estimator, or fit(X).transform(X) breaks.")
+    apart = model.fitted(trial.mixture)
+    trial.require_separation(apart.answer, "fit_transform separates, but fit does not.")
+    # An estimator with no transform has sources only from fit_transform.
+    expected = together.answer
+    if not model.has("transform"):
+        expected = replace(expected, sources=None)
+    if trial.can("seed") and not same_answer(expected, apart.answer, SAME_SOURCES):
         raise BadAnswer("With one seed, fit and then transform differ from fit_transform.")
-    parts_share_one_scale(trial, trial.judge(apart))
+    trial.judge(apart)
 
 
 def separates_held_out_samples(trial: Trial) -> None:
-    # Of one length, so that a transform which returns its training sources is told that it does
-    # not separate, and not merely that a shape is wrong.
-    half = trial.mixture.sources.shape[1] // 2
-    training, held_out = (
-        _excerpt(trial.mixture, part) for part in (slice(half), slice(-half, None))
-    )
-    trial.mixture = training
-    fit = trial.separated(transform=(held_out.observed,))
-    parts = read_answer(Separation(sources=fit.transformed[0]), *held_out.observed.shape)
-    trial.require_separated(parts, "transform does not separate new samples.", held_out)
-
-
-def _excerpt(whole: Mixture, samples: slice) -> Mixture:
-    observed, sources = whole.observed[:, samples].copy(), whole.sources[:, samples]
-    images = None if whole.images is None else whole.images[:, samples]
-    return replace(whole, observed=observed, sources=sources, images=images)
+    # The halves have one length. A transform that returns its training sources is then told that
+    # it does not separate, and not merely that a shape is wrong.
+    half = trial.X.shape[1] // 2
+    held_out = _excerpt(trial.mixture, slice(-half, None))
+    trial.mixture = _excerpt(trial.mixture, slice(half))
+    model = trial.judge_or_miss(trial.fit()).model
+    outputs = model.transform(held_out.observed)
+    answer = trial.domain.read(Separation(sources=outputs), held_out)
+    trial.require_separation(answer, "transform does not separate new samples.", held_out)
 
 
 def transforms_each_sample_alone(trial: Trial) -> None:
-    X = trial.mixture.observed
-    whole, few = trial.separated(transform=(X, X[:, :_SMALL_BATCH].copy())).transformed
+    model = trial.judge_or_miss(trial.fit()).model
+    whole = model.transform(trial.X)
+    few = model.transform(trial.X[:, :_SMALL_BATCH].copy())
     if not same(whole[:, :_SMALL_BATCH], few, 10 * SAME_ANSWER):
         raise BadAnswer(
             f"transform(X[:{_SMALL_BATCH}]) is not transform(X)[:{_SMALL_BATCH}]. Centre and scale "
@@ -58,29 +51,45 @@ def transforms_each_sample_alone(trial: Trial) -> None:
 
 
 def fits_twice_as_afresh(trial: Trial) -> None:
-    earlier, count = trial.draw_another().observed, _left_out_if_it_can_be(trial)
-    earlier = earlier[:-1] if count else earlier
-    fresh = trial.separated(**count)
+    count = _count_to_give(trial)
+    earlier = trial.draw_another().observed
+    if count is None:
+        earlier = earlier[:-1]  # fewer channels, so that a remembered size shows
+    fresh = trial.judge_or_miss(trial.fit(n_sources=count))
+    model = trial.new_model(n_sources=count)
     try:
-        second = trial.fit(earlier=earlier, **count)
+        model.fit(earlier)
+        second = model.separate(trial.mixture)
     except BadAnswer as error:
-        raise BadAnswer(
-            f"An instance that was already fitted fails to fit again. {error}"
-        ) from None
-    trial.require_separated(second.parts, "An instance that was already fitted does not separate.")
-    if "seed" in trial.separator.abilities and not same_answer(fresh.parts, second.parts):
+        message = f"An instance that was already fitted fails to fit again. {error}"
+        raise BadAnswer(message) from None
+    trial.require_separation(
+        second.answer, "An instance that was already fitted does not separate."
+    )
+    if trial.can("seed") and not same_answer(fresh.answer, second.answer):
         raise BadAnswer("An instance that was already fitted gives another answer than a new one.")
 
 
 def keeps_its_parameters(trial: Trial) -> None:
-    fit = trial.judge(trial.fit(watch_parameters=True, **_left_out_if_it_can_be(trial)))
-    if changed := [name for name in fit.changed if name != "input"]:
-        raise BadAnswer(
-            f"Fitting changed the parameter {changed[0]}. Keep what is learnt in an attribute "
-            "that ends in an underscore."
-        )
+    trial.new_model().clone()
+    model = trial.new_model(n_sources=_count_to_give(trial))
+    before = model.parameters()
+    trial.judge(model.separate(trial.mixture))
+    after = model.parameters()
+    for name in before:
+        if after.get(name) != before[name]:
+            raise BadAnswer(
+                f"Fitting changed the parameter {name}. Keep what is learnt in an attribute that "
+                "ends in an underscore."
+            )
 
 
-def _left_out_if_it_can_be(trial: Trial) -> dict[str, None]:
-    """A count that is left out is the parameter that fit most often fills in."""
-    return {"n_sources": None} if "rank" in trial.separator.abilities else {}
+def _count_to_give(trial: Trial) -> int | None:
+    """None if the count can be left out, since that is the parameter that fit most often sets."""
+    return None if trial.can("rank") else trial.mixture.n_asked
+
+
+def _excerpt(whole: Mixture, samples: slice) -> Mixture:
+    observed, sources = whole.observed[:, samples].copy(), whole.sources[:, samples]
+    images = None if whole.images is None else whole.images[:, samples]
+    return replace(whole, observed=observed, sources=sources, images=images)

@@ -1,16 +1,18 @@
 """An initial guess is used, the right way round, and left as it was."""
 
-from typing import Any
-
 import numpy as np
 from scipy.linalg import expm
 
+from ..metrics.arrays import Array
 from ..mixtures.matrices import fair_mixing_matrix
 from ..mixtures.mixture import Mixture
 from ..reference._whitening import orthogonalise
-from ..separators.base import Fit
+from ..scoring.score import all_passed
+from ..scoring.thresholds import Fraction
 from ..separators.separation import BadAnswer
 from .consistency import same_answer
+from .convergence import fit_unless_it_gives_up
+from .model import Fit
 from .trial import Missed, NotApplicable, Trial
 
 # A guess acts on the separator's own whitened channels, whose signs and order we do not know.
@@ -24,35 +26,39 @@ _IDENTICAL = 1e-13
 
 
 def starts_from_its_guess(trial: Trial) -> None:
-    n_sources = len(trial.mixture.sources)
-    # The second half of this has no noise, and so no bound to take a fraction of.
-    if trial.mixture.n_asked != len(_ANSWER) or n_sources != len(_ANSWER) or trial.demand.fraction:
-        raise NotApplicable(f"needs a scenario of {len(_ANSWER)} sources, with no fraction")
-    trial.judge(_guessing(trial, fair_mixing_matrix(n_sources, condition=3, rng=trial.seed)))
-    if not trial.passed:
-        raise Missed("From a well-conditioned w_init that is not orthogonal, it does not separate.")
-    mixture = _nearly_white(trial.mixture)
-    one_step = {"max_iter": 1} if "max_iter" in trial.separator.abilities else {}
-
-    def from_guess(guess: Any) -> Fit:
-        return _guessing(trial, guess, mixture=mixture, **one_step)
-
-    right, transposed = from_guess(_ANSWER), from_guess(_ANSWER.T)
-    if same_answer(right.parts, transposed.parts, _IDENTICAL):
-        raise BadAnswer("Two different values of w_init give the very same answer: it is ignored.")
-    if trial.separates(right.parts, mixture):
-        return
-    if one_step and trial.separates(transposed.parts, mixture):
-        raise Missed("w_init is transposed: one step from the answer's transpose separates.")
-    if not same_answer(right.parts, from_guess(_ANSWER).parts):
-        raise Missed("One w_init gives two answers, so it starts from something else.")
-
-
-def _guessing(trial: Trial, guess: Any, **asked: Any) -> Fit:
-    fit = trial.fit(w_init=guess, **asked)
-    if "w_init" in fit.changed:
+    size = len(_ANSWER)
+    is_right_size = trial.mixture.n_asked == len(trial.mixture.sources) == size
+    # The second half of this check has no noise, and so no bound to take a fraction of.
+    if not is_right_size or isinstance(trial.threshold, Fraction):
+        raise NotApplicable(f"needs a scenario of {size} sources, with no fraction")
+    fit = trial.judge(trial.fit(w_init=fair_mixing_matrix(size, condition=3, rng=trial.seed)))
+    if fit.model.changed_its_guess:
         raise BadAnswer("The separator wrote to its w_init. Work on a copy.")
-    return fit
+    if not all_passed(trial.scores):
+        raise Missed("From a well-conditioned w_init that is not orthogonal, it does not separate.")
+
+    mixture = _nearly_white(trial.mixture)
+
+    def from_guess(guess: Array, max_iter: int | None) -> Fit | None:
+        return fit_unless_it_gives_up(trial.new_model(w_init=guess, max_iter=max_iter), mixture)
+
+    max_iter = 1 if trial.can("max_iter") else None
+    right, transposed = from_guess(_ANSWER, max_iter), from_guess(_ANSWER.T, max_iter)
+    if right is None or transposed is None:
+        # It raises an error when it is cut short, so only whole fits can be compared.
+        max_iter = None
+        right, transposed = from_guess(_ANSWER, None), from_guess(_ANSWER.T, None)
+    if right is None:
+        raise Missed("With the answer itself as w_init, it does not converge.")
+    if transposed is not None and same_answer(right.answer, transposed.answer, _IDENTICAL):
+        raise BadAnswer("Two different values of w_init give the very same answer: it is ignored.")
+    if trial.separates(right.answer, mixture):
+        return
+    if max_iter and transposed is not None and trial.separates(transposed.answer, mixture):
+        raise Missed("w_init is transposed: one step from the answer's transpose separates.")
+    again = from_guess(_ANSWER, max_iter)
+    if again is None or not same_answer(right.answer, again.answer):
+        raise Missed("One w_init gives two answers, so it starts from something else.")
 
 
 def _nearly_white(mixture: Mixture) -> Mixture:

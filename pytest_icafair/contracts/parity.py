@@ -2,107 +2,140 @@
 
 import itertools
 from contextlib import suppress
-from dataclasses import replace
-from typing import NamedTuple
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from .. import reference
 from .._validation import BadInput, MissingExtra
-from ..metrics.arrays import Array, decibels, ratio, unit_rows
-from ..metrics.scores import signal_sinr
-from ..metrics.spectra import cross_by_bin
-from ..scoring.demand import Demand
+from ..metrics.arrays import Array
+from ..scoring.answer import Answer
+from ..scoring.thresholds import ScoreOnly
 from ..separators import adapt
 from ..separators.base import Separator
 from ..separators.separation import BadAnswer
-from .consistency import outputs_of
-from .trial import Missed, NotApplicable, Trial, Usage
+from .model import SideEffects, Usage
+from .trial import Missed, NotApplicable, Trial, UnfitToCompare
 
-# Two codes of one estimator agree better than this, and another contrast function does not.
-_CLOSE_DB = 45.0
-# Methods by bin run a set number of sweeps, and stop well short of their optimum.
-_CLOSE_BY_BIN_DB = 28.0
 _STARTS = 3
 # A few starts show only roughly how well a method agrees with itself.
 _AGREEMENT_MARGIN_DB = 8.0
-# What the mean score may lose: for a method that has one answer, and for one that has many.
+# Outputs that agree less than this are not the same sources.
+_LEAST_AGREEMENT_DB = 3.0
+# How far the mean score of like= must be above that of doing nothing.
+_LEAST_GAIN_DB = 3.0
+# What the mean score may lose: against a method that has one answer, and against one whose
+# answer depends on its start.
 _LOSS_DB, _LOSS_FROM_A_START_DB = 0.5, 1.5
 
 
-class _Run(NamedTuple):
+@dataclass(frozen=True)
+class _Run:
+    answer: Answer
     outputs: Array
     score_db: float
-
-    def agreement_db(self, other: "_Run") -> float:
-        """The worst output's SINR, with the other's outputs for the truth."""
-        if self.outputs.ndim == other.outputs.ndim == 2:
-            return float(decibels(signal_sinr(self.outputs, other.outputs).min()))
-        if self.outputs.shape[::2] != other.outputs.shape[::2]:
-            raise BadInput("like= must answer in the same domain, and with the same window.")
-        # Each bin has its own gain, and its own order. A wrong order shows in the score.
-        coherence = np.abs(cross_by_bin(unit_rows(self.outputs), unit_rows(other.outputs))) ** 2
-        worst = coherence.max(axis=1).mean(axis=0).min()
-        return float(decibels(ratio(worst, np.maximum(1 - worst, 0))))
-
-    @property
-    def close_db(self) -> float:
-        return _CLOSE_DB if self.outputs.ndim == 2 else _CLOSE_BY_BIN_DB
 
 
 def agrees_with_the_other(trial: Trial) -> None:
     """While the answers differ, each side gets further starts, since a start may be the cause."""
     if trial.like is None:
         raise NotApplicable("needs like=")
-    # The other separator sets the demand here, so that a weak method can be like another.
-    trial.demand = Demand()
+    # The other separator sets the level here, so that a weak method can be like another.
+    trial.threshold = ScoreOnly()
     ours, theirs = [_run(trial, 0)], [_run_other(trial, trial.like, 0)]
-    while difference := _difference(ours, theirs):
+    while difference := _difference(trial, ours, theirs):
         if len(ours) == _STARTS:
-            raise Missed(difference + _which_reference_matches(trial, ours[0]))
+            _require_a_stable_answer(trial, theirs)
+            hint = _matching_reference(trial, ours[0])
+            raise Missed(f"{difference}{hint}", cause="It does not agree with like=.")
         if len(theirs) == len(ours):
             theirs.append(_run_other(trial, trial.like, len(theirs)))
         else:
             ours.append(_run(replace(trial), len(ours)))
+    _require_separation(trial, theirs)
+    if len(theirs) > 1 and _required_db(trial, theirs) < trial.domain.close_agreement_db:
+        trial.notes.append(
+            "The answer of like= depends on its start, so parity asked only for about as much "
+            "agreement as like= has with itself."
+        )
 
 
-def _difference(ours: list[_Run], theirs: list[_Run]) -> str | None:
-    pairs = itertools.combinations(theirs, 2)
-    with_itself_db = min((one.agreement_db(other) for one, other in pairs), default=np.inf)
-    required_db = min(ours[0].close_db, with_itself_db - _AGREEMENT_MARGIN_DB)
-    agreement_db = max(one.agreement_db(other) for one in ours for other in theirs)
+def _difference(trial: Trial, ours: list[_Run], theirs: list[_Run]) -> str | None:
+    agreement_db = max(_agreement_db(trial, *pair) for pair in itertools.product(ours, theirs))
+    required_db, with_itself_db = _required_db(trial, theirs), _self_agreement_db(trial, theirs)
     if agreement_db < required_db:
         return (
             f"Its outputs agree with those of like= to {agreement_db:.1f} dB, where "
             f"{required_db:.1f} dB is required. From other seeds, like= agrees with itself to "
             f"{with_itself_db:.0f} dB."
         )
+    has_one_answer = with_itself_db > trial.domain.close_agreement_db
     loss_db = min(run.score_db for run in theirs) - max(run.score_db for run in ours)
-    if loss_db > (_LOSS_DB if with_itself_db > ours[0].close_db else _LOSS_FROM_A_START_DB):
+    if loss_db > (_LOSS_DB if has_one_answer else _LOSS_FROM_A_START_DB):
         return f"Its mean score is {loss_db:.1f} dB below that of like= on the same draw."
     return None
 
 
+def _required_db(trial: Trial, theirs: list[_Run]) -> float:
+    lowered_db = _self_agreement_db(trial, theirs) - _AGREEMENT_MARGIN_DB
+    return min(trial.domain.close_agreement_db, max(lowered_db, _LEAST_AGREEMENT_DB))
+
+
+def _self_agreement_db(trial: Trial, runs: list[_Run]) -> float:
+    pairs = itertools.combinations(runs, 2)
+    return min((_agreement_db(trial, *pair) for pair in pairs), default=np.inf)
+
+
+def _agreement_db(trial: Trial, first: _Run, second: _Run) -> float:
+    return trial.domain.agreement_db(first.outputs, second.outputs)
+
+
+def _require_a_stable_answer(trial: Trial, theirs: list[_Run]) -> None:
+    _require_separation(trial, theirs)
+    with_itself_db = _self_agreement_db(trial, theirs)
+    if with_itself_db < _LEAST_AGREEMENT_DB + _AGREEMENT_MARGIN_DB:
+        raise UnfitToCompare(
+            f"From other seeds, like= agrees with itself to only {with_itself_db:.0f} dB."
+        )
+
+
+def _require_separation(trial: Trial, theirs: list[_Run]) -> None:
+    best = max(theirs, key=lambda run: run.score_db)
+    idle = trial.domain.score_doing_nothing(best.answer, trial.mixture, trial.threshold)
+    idle_db = max(score.achieved_db.mean() for score in idle.values())
+    if best.score_db < idle_db + _LEAST_GAIN_DB:
+        raise UnfitToCompare(
+            f"like= does not separate: its mean score is {best.score_db:.1f} dB, and doing "
+            f"nothing scores {idle_db:.1f} dB."
+        )
+
+
 def _run(trial: Trial, start: int) -> _Run:
     seed = (trial.seed + start) % 2**31
-    parts = trial.judge(trial.fit(seed=seed, global_seed=seed)).parts
-    # Spare outputs hold noise, on which two methods need not agree.
-    outputs = outputs_of(parts, trial.mixture.observed)
-    outputs = outputs[..., trial.scores[0].outputs, :] if parts.aligned else outputs
-    return _Run(outputs, float(trial.scores[0].achieved_db.mean()))
+    fit = trial.judge(trial.fit(seed=seed, global_seed=seed))
+    outputs, score = trial.outputs(fit), trial.scores[0]
+    if fit.answer.aligned and score.outputs is not None:
+        # Spare outputs hold noise, on which two methods need not agree.
+        outputs = outputs[..., score.outputs, :]
+    return _Run(fit.answer, outputs, float(score.achieved_db.mean()))
 
 
 def _run_other(trial: Trial, separator: Separator, start: int) -> _Run:
+    theirs = replace(trial, separator=separator, usage=Usage(), side_effects=SideEffects())
     try:
-        return _run(replace(trial, separator=separator, usage=Usage()), start)
+        return _run(theirs, start)
     except BadAnswer as error:
         raise BadInput(f"The separator given as like= cannot be compared with. {error}") from None
 
 
-def _which_reference_matches(trial: Trial, ours: _Run) -> str:
+def _matching_reference(trial: Trial, ours: _Run) -> str:
     for name in reference.__all__:
         with suppress(BadInput, MissingExtra):
-            other = _run_other(trial, adapt(getattr(reference, name)), 0)
-            if (agreement_db := ours.agreement_db(other)) >= ours.close_db:
+            separator = adapt(getattr(reference, name))
+            if separator.form is not trial.separator.form:
+                continue
+            other = _run_other(trial, separator, 0)
+            agreement_db = _agreement_db(trial, ours, other)
+            if agreement_db >= trial.domain.close_agreement_db:
                 return f" It does agree with reference.{name}, to {agreement_db:.0f} dB."
     return ""

@@ -1,12 +1,17 @@
 """The channels come back from the outputs, whole or without one source."""
 
+from collections.abc import Callable
+from functools import partial
+from typing import Any
+
 import numpy as np
 from numpy.linalg import norm
 
+from ..domains.base import centred_channels
 from ..metrics.arrays import Array
-from ..separators.base import Fit
-from ..separators.separation import BadAnswer, without_output_for
-from .consistency import leaves_things_alone
+from ..metrics.moments import centred, correlation
+from ..separators.separation import BadAnswer
+from .model import Fit
 from .trial import Missed, NotApplicable, Trial
 
 # Of the channels' own deviation. A mixing need not be the exact inverse, and noise may be dropped.
@@ -14,57 +19,71 @@ _WHOLE = 0.1
 # Of the source that is removed: 10 dB of it must go, with no more than that harm to the rest.
 _REMOVED = 0.32
 
+# Takes the outputs and gives the channels.
+Inverse = Callable[[Array], Array]
+
 
 def reconstructs_the_channels(trial: Trial) -> None:
-    X, source = trial.mixture.observed, trial.mixture.sources[0]
-    ways = reconstruct(trial, (None, source))
-    image = np.outer(trial.mixture.mixing[:, 0], source - source.mean())
-    for way, (whole, without) in ways.items():
-        if not (error := norm(whole - X) / norm(X - X.mean(axis=1, keepdims=True))) < _WHOLE:
-            centred_error = norm((whole - X) - (whole - X).mean(axis=1, keepdims=True))
-            cause = (
-                "The mean is missing or wrong." if centred_error < 0.01 * norm(whole - X) else ""
-            )
+    X, source = trial.X, trial.mixture.sources[0]
+    fit = trial.fit()
+    outputs, inverses = outputs_and_inverses(fit, X)
+    trial.judge_or_miss(fit)
+    for way, inverse in inverses.items():
+        whole = inverse(outputs)
+        error = norm(whole - X) / norm(centred_channels(X))
+        if not error < _WHOLE:
+            is_an_offset = norm(centred_channels(whole - X)) < 0.01 * norm(whole - X)
+            advice = " The mean is missing or wrong." if is_an_offset else ""
             raise BadAnswer(
                 f"{way} does not give X back: it is off by {error:.3g} times the channels' "
-                f"deviation. {cause}".strip()
+                f"deviation.{advice}",
+                cause=f"{way} does not give X back.",
             )
-        if not (error := norm(whole - without - image) / norm(image)) < _REMOVED:
+        removed = whole - inverse(without_output_for(outputs, source))
+        image = np.outer(trial.mixture.mixing[:, 0], source - source.mean())
+        error = norm(removed - image) / norm(image)
+        if not error < _REMOVED:
             raise Missed(
                 f"With one output set to zero, {way} should lose that source and keep the rest. "
-                f"It is off by {error:.3g} times that source."
+                f"It is off by {error:.3g} times that source.",
+                cause=f"With one output set to zero, {way} does not lose that source.",
             )
 
 
-def reconstruct(trial: Trial, removed: tuple[Array | None, ...]) -> dict[str, list[Array]]:
-    """Make the trial's own fit, and give its ``reconstructions`` if it separates."""
-    fit = trial.fit(reconstruct=removed)
-    # Before it is judged, so that one which cannot reconstruct is skipped whatever it scores.
-    ways = reconstructions(fit, trial.mixture.observed, removed)
-    trial.separated(fit)
-    leaves_things_alone(trial, fit)
-    return ways
-
-
-def reconstructions(
-    fit: Fit, X: Array, removed: tuple[Array | None, ...]
-) -> dict[str, list[Array]]:
-    """By each way that the separator has: the channels without each of the signals ``removed``.
-
-    The fit must have been asked to ``reconstruct`` the same.
-    """
-    ways = {"inverse_transform": fit.reconstructed} if fit.reconstructed else {}
-    (unmixing, mixing, outputs), mean = fit.parts, fit.separation.mean
-    if mean is not None and np.size(mean) != len(X):
-        raise BadAnswer(f"The mean must have the shape ({len(X)},), not {np.shape(mean)}.")
-    if mean is not None and mixing is not None and (outputs is not None or unmixing is not None):
-        offset = np.reshape(mean, (-1, 1))
-        outputs = np.asarray(unmixing @ (X - offset)) if outputs is None else outputs
-        kept = (outputs if each is None else without_output_for(outputs, each) for each in removed)
-        ways["mixing @ sources + mean"] = [mixing @ each + offset for each in kept]
-    if not ways:
+def outputs_and_inverses(fit: Fit, X: Array) -> tuple[Array, dict[str, Inverse]]:
+    """The outputs, and each way that the separator has to turn them back into channels."""
+    answer, inverses = fit.answer, dict[str, Inverse]()
+    outputs, mixing, mean = answer.sources, answer.mixing, answer.mean
+    if outputs is not None and fit.model.has("inverse_transform"):
+        inverses["inverse_transform"] = partial(_inverse_transform, fit, X.shape)
+    if mixing is not None and mean is not None:
+        inverses["mixing @ sources + mean"] = lambda sources: mixing @ sources + mean
+        if outputs is None and answer.unmixing is not None:
+            outputs = answer.unmixing @ (X - mean)
+    if outputs is None or not inverses:
         raise NotApplicable("needs inverse_transform, or a mixing and a mean")
-    for way, (first, *_) in ways.items():
-        if first.shape != X.shape:
-            raise BadAnswer(f"{way} gives {first.shape} for channels of {X.shape}.")
-    return ways
+    return outputs, inverses
+
+
+def without_output_for(outputs: Array, signal: Array) -> Array:
+    """A copy of ``outputs`` without the output that is most like ``signal``.
+
+    That output is left at its mean, which is zero unless the method's outputs keep the offset.
+    """
+    likeness = np.abs(correlation(centred(outputs), centred(signal[None])))
+    kept = outputs.copy()
+    kept[likeness.argmax()] = _offset(outputs[likeness.argmax()])
+    return kept
+
+
+def _inverse_transform(fit: Fit, shape: tuple[int, ...], outputs: Array) -> Array:
+    channels = fit.model.inverse_transform(outputs)
+    if channels.shape != shape:
+        raise BadAnswer(f"inverse_transform gives {channels.shape} for channels of {shape}.")
+    return channels
+
+
+def _offset(output: Array) -> Any:
+    # Exactly zero for a centred output, since that is what users write into it.
+    mean = output.mean()
+    return mean if abs(mean) > 0.01 * output.std() else 0

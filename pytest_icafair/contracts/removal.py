@@ -6,7 +6,7 @@ import numpy as np
 
 from ..metrics.arrays import Array, decibels
 from ..mixtures.mixture import Mixture
-from .reconstruction import reconstruct
+from .reconstruction import outputs_and_inverses, without_output_for
 from .trial import Missed, Trial
 
 # `python -m tests.calibration.eeg` holds these against sound methods.
@@ -21,15 +21,19 @@ class Removal(NamedTuple):
 
 
 def removes_each_target(trial: Trial) -> None:
-    mixture = trial.mixture
-    for way, cleaned in reconstruct(trial, tuple(mixture.sources)).items():
-        for source, channels in enumerate(cleaned):
-            left_db, harm_db = measure_removal(channels, mixture, source)
+    mixture, fit = trial.mixture, trial.fit()
+    outputs, inverses = outputs_and_inverses(fit, trial.X)
+    trial.judge_or_miss(fit)
+    for way, inverse in inverses.items():
+        for source, signal in enumerate(mixture.sources):
+            cleaned = inverse(without_output_for(outputs, signal))
+            left_db, harm_db = measure_removal(cleaned, mixture, source)
             if not (left_db <= MOST_LEFT_DB and harm_db <= MOST_HARM_DB):
                 raise Missed(
                     f"With the output for {mixture.label(source)} set to zero, {way} leaves "
                     f"{left_db:.1f} dB of it (at most {MOST_LEFT_DB:g} dB may stay), and harms "
-                    f"the rest by {harm_db:.1f} dB (at most {MOST_HARM_DB:g} dB is allowed)."
+                    f"the rest by {harm_db:.1f} dB (at most {MOST_HARM_DB:g} dB is allowed).",
+                    cause=f"With one output set to zero, {way} does not lose that source.",
                 )
 
 

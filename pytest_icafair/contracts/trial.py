@@ -1,20 +1,32 @@
-"""One draw, and the fits that contracts make on it."""
+"""One draw, and the fits that a contract makes on it."""
 
 from collections.abc import Callable, Collection
 from dataclasses import dataclass, field, replace
-from typing import Any, NamedTuple
+from typing import Any
 
+from ..domains.base import Domain
+from ..metrics.arrays import Array
 from ..mixtures.mixture import Mixture
-from ..scoring.demand import Demand
-from ..scoring.explanation import explain
+from ..scoring.answer import Answer
 from ..scoring.score import Score, all_passed
-from ..scoring.scorers import require_enough_outputs, score_parts
-from ..separators.base import Fit, Request, Separator
-from ..separators.separation import BadAnswer, Parts, read_answer
+from ..scoring.thresholds import Threshold
+from ..separators.base import Separator, Settings
+from .model import Fit, Model, SideEffects, Usage
 
 
 class Missed(Exception):
-    """The draw counts against the separator, but other draws may outvote it."""
+    """The draw counts against the separator. It may be bad luck, so other draws can outvote it.
+
+    With no message, the trial's own scores explain it. ``cause`` is as in ``BadAnswer``.
+    """
+
+    def __init__(self, message: str = "", cause: str | None = None) -> None:
+        super().__init__(message)
+        self.cause = cause or message.partition("\n")[0]
+
+
+class UnfitToCompare(Missed):
+    """The draw is missed because of the separator given as ``like=``."""
 
 
 class NotApplicable(Exception):
@@ -22,103 +34,92 @@ class NotApplicable(Exception):
 
 
 @dataclass
-class Usage:
-    """The calls made of a separator for one verdict."""
-
-    # None for a call that was not timed.
-    seconds: list[float | None] = field(default_factory=list)
-    warnings: set[str] = field(default_factory=set)
-    # Whether any answer was scored.
-    judged: bool = False
-    on_fit: Callable[[int], None] = lambda count: None
-
-
-@dataclass
 class Trial:
     separator: Separator
+    domain: Domain
     number: int
     mixture: Mixture
-    demand: Demand
+    threshold: Threshold
     seed: int
     # Draws a different problem of the same kind.
     draw_another: Callable[[], Mixture]
     usage: Usage
     # The separator that this one is meant to agree with.
     like: Separator | None = None
-    parts: Parts = field(default_factory=Parts)
+    side_effects: SideEffects = field(default_factory=SideEffects)
+    # The fit whose scores are the trial's, once the contract has chosen it.
+    judged: Fit | None = None
     scores: list[Score] = field(default_factory=list)
-    n_iter: int | None = None
-    # A crash, an answer that cannot be scored, or a broken contract: none is outvoted.
-    fault: str | None = None
-    # Why it missed, if not by its scores.
-    miss: str | None = None
+    # What the user should know of a pass.
+    notes: list[str] = field(default_factory=list)
 
     @property
-    def passed(self) -> bool:
-        return self.fault is None and self.miss is None and all_passed(self.scores)
+    def X(self) -> Array:
+        return self.mixture.observed
 
-    def fit(self, mixture: Mixture | None = None, **asked: Any) -> Fit:
-        """Run the separator on this draw, or another. ``asked`` are fields of the request."""
-        mixture = mixture or self.mixture
-        require_enough_outputs(mixture)
-        request = Request(mixture.observed, mixture.n_asked, self.seed, self.seed)
-        self.usage.seconds.append(None)  # so that a fit that never ends is counted
-        fit = self.separator.run(replace(request, **asked))
-        self.usage.seconds[-1] = fit.seconds
-        self.usage.on_fit(len(self.usage.seconds))
-        # A contract that cuts a fit short asks for the warning that it gets.
-        if "max_iter" not in asked:
-            self.usage.warnings = set(sorted(self.usage.warnings | fit.warnings)[:10])
-        try:
-            if fit.crash:
-                raise BadAnswer(fit.crash)
-            fit.parts = read_answer(fit.answer, *mixture.observed.shape)
-        except BadAnswer as error:
-            raise BadAnswer(f"{error}{self.separator.hint(str(error), request)}") from None
-        if fit.parts.by_bin != self.separator.by_bin:
-            raise BadAnswer(
-                "The answer has three axes. For one matrix in each STFT bin, wrap the separator "
-                "in time_frequency(...)."
-            )
-        if fit.parts.n_outputs < len(mixture.sources):
-            raise BadAnswer(
-                f"The answer has only {fit.parts.n_outputs} outputs for {len(mixture.sources)} "
-                "sources. If the method estimates the rank of X, its estimate is too low."
-            )
-        return fit
+    def new_model(self, global_seed: int | None = None, **changes: Any) -> Model:
+        """A fresh instance. ``changes`` replace this draw's ``Settings``."""
+        settings = replace(Settings(self.mixture.n_asked, self.seed), **changes)
+        global_seed = self.seed if global_seed is None else global_seed
+        return Model(
+            self.separator, self.domain, settings, global_seed, self.usage, self.side_effects
+        )
+
+    def fit(self, **changes: Any) -> Fit:
+        """Fit a fresh instance on this draw."""
+        return self.new_model(**changes).separate(self.mixture)
 
     def judge(self, fit: Fit) -> Fit:
         """Take this fit's scores as the trial's."""
-        self.parts, self.scores = fit.parts, score_parts(fit.parts, self.mixture, self.demand)
-        self.usage.judged, self.n_iter = True, fit.n_iter
+        self.scores = self.domain.score(fit.answer, self.mixture, self.threshold)
+        self.judged, self.usage.judged = fit, True
         return fit
 
-    def separated(self, fit: Fit | None = None, **asked: Any) -> Fit:
-        """The trial's own fit, for a contract that has nothing to check unless it separates."""
-        fit = self.judge(fit or self.fit(**asked))
-        if not self.passed:
+    def judge_or_miss(self, fit: Fit) -> Fit:
+        """Judge the fit, and end the trial as a miss if it does not separate."""
+        self.judge(fit)
+        if not all_passed(self.scores):
             raise Missed
         return fit
 
-    def separates(self, parts: Parts, mixture: Mixture | None = None) -> bool:
-        return all_passed(score_parts(parts, mixture or self.mixture, self.demand))
+    def separates(self, answer: Answer, mixture: Mixture | None = None) -> bool:
+        return all_passed(self.domain.score(answer, mixture or self.mixture, self.threshold))
 
-    def require_separated(self, parts: Parts, problem: str, mixture: Mixture | None = None) -> None:
-        """A further answer must meet the demand too. ``problem`` says what it means if not."""
+    def require_separation(
+        self, answer: Answer, problem: str, mixture: Mixture | None = None
+    ) -> None:
+        """A further answer must meet the threshold too. ``problem`` says what it means if not."""
         mixture = mixture or self.mixture
-        if not all_passed(scores := score_parts(parts, mixture, self.demand)):
-            raise Missed(f"{problem}\n{explain(parts, scores, mixture, self.demand).text}")
+        scores = self.domain.score(answer, mixture, self.threshold)
+        if not all_passed(scores):
+            explanation = self.domain.explain(answer, scores, mixture, self.threshold)
+            raise Missed(f"{problem}\n{explanation.text}")
+
+    def outputs(self, fit: Fit) -> Array:
+        return self.domain.outputs(fit.answer, self.X)
+
+    def can(self, ability: str) -> bool:
+        return ability in self.separator.abilities
 
 
-class Contract(NamedTuple):
+@dataclass(frozen=True)
+class Contract:
     """A check that makes its own fits on a trial, and has one of them judged.
 
-    It raises ``BadAnswer`` for what one draw proves, ``Missed`` for what bad luck could also do,
-    and ``NotApplicable`` to be skipped.
+    It raises ``BadAnswer`` for a fault that one draw proves, ``Missed`` for a result that bad
+    luck could also cause, and ``NotApplicable`` if the answer leaves it nothing to check.
     """
 
     check: Callable[[Trial], object]
-    # The abilities without which it does not apply.
+    # The separator's abilities without which it does not apply.
     needs: Collection[str] = ()
-    # It is kept once this many draws in a row have passed. None asks for the whole gate.
+    # The names of the domains in which it makes sense. None is all of them.
+    domains: Collection[str] | None = None
+    # A shipped scenario passes if this many draws pass in a row. None asks for the whole gate.
     hits: int | None = 1
+    # The same number in a fast run.
+    fast_hits: int = 1
+    # Whether the checks in consistency.py follow it.
+    checks_consistency: bool = True
+    # Whether users ask for it by name, in ``promises=``.
+    is_promise: bool = False

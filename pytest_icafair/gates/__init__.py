@@ -1,1 +1,1 @@
-"""Turn scores into verdicts: assertions, the sequential test, contracts, diagnosis, baselines."""
+"""The way from a scenario to its verdict, in three steps: plan, run and decide."""

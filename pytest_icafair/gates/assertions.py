@@ -5,15 +5,16 @@ from collections.abc import Callable
 from typing import Any
 
 from .. import _recorder
-from .._validation import BadInput, fraction_of_bound, number
+from .._validation import BadInput
+from ..contracts.model import Usage
+from ..domains import domain_of_answer
+from ..domains.base import ADVICE_AGAINST_DOING_NOTHING
 from ..mixtures.mixture import Mixture, Targets
-from ..scoring.demand import Demand
-from ..scoring.doing_nothing import ADVICE, idle_scores
-from ..scoring.explanation import explain
 from ..scoring.score import Score, all_passed
-from ..scoring.scorers import score_parts
-from ..separators.separation import read_answer
-from .verdict import Verdict
+from ..scoring.thresholds import Fraction, MinMer, Threshold
+from .decide import Heading, decide
+from .record import Draw, Failure, Record, fingerprint_of, levels_of, scores_of
+from .verdict import with_rerun
 
 __tracebackhide__ = True
 
@@ -52,7 +53,7 @@ def assert_sinr(
     >>> assert_sinr(reference.efica(mixture.X), mixture, fraction=0.5)
     """
     judged = require_mixture(mixture).of(targets)
-    assert_meets(estimate, judged, sinr_demand(judged, fraction))
+    assert_meets(estimate, judged, fraction_of(judged, fraction))
 
 
 def assert_mer(estimate: Any, mixture: Mixture, *, min_db: float, targets: Targets = None) -> None:
@@ -80,20 +81,16 @@ def assert_mer(estimate: Any, mixture: Mixture, *, min_db: float, targets: Targe
     >>> mixture = mp3_mixture(kbps=64, rng=0)
     >>> assert_mer(reference.efica(mixture.X), mixture, min_db=22)
     """
-    assert_meets(estimate, require_mixture(mixture).of(targets), mer_demand(min_db))
+    assert_meets(estimate, require_mixture(mixture).of(targets), MinMer(min_db))
 
 
-def sinr_demand(mixture: Mixture, fraction: float) -> Demand:
-    if not (mixture.is_room or mixture.noise_covariance.any()):
+def fraction_of(mixture: Mixture, fraction: float) -> Fraction:
+    if not mixture.has_bound:
         raise BadInput(
             f"{'A coded' if mixture.kbps else 'A noise-free'} mixture has no SINR bound to take a "
             "fraction of. Use assert_mer(estimate, mixture, min_db=...) instead."
         )
-    return Demand(fraction=fraction_of_bound(fraction))
-
-
-def mer_demand(min_db: float) -> Demand:
-    return Demand(min_mer_db=number("min_db", min_db))
+    return Fraction(fraction)
 
 
 def require_mixture(mixture: object) -> Mixture:
@@ -105,30 +102,56 @@ def require_mixture(mixture: object) -> Mixture:
 
 
 def assert_meets(
-    estimate: Any, mixture: Mixture, demand: Demand, on_score: Callable[[Score], None] | None = None
+    estimate: Any,
+    mixture: Mixture,
+    threshold: Threshold,
+    on_score: Callable[[Score], None] | None = None,
 ) -> None:
-    parts = read_answer(estimate, *require_mixture(mixture).observed.shape)
-    scores = score_parts(parts, mixture, demand)
+    domain = domain_of_answer(estimate, require_mixture(mixture))
+    answer = domain.read(estimate, mixture)
+    scores = domain.score(answer, mixture, threshold)
     if on_score:
         on_score(scores[0])
-    verdict = Verdict(mixture.description, trials=1, judged=True, seed=mixture.seed)
-    levels = {"sigma": mixture.sigma, "kbps": mixture.kbps}
-    verdict.parameters = {key: level for key, level in levels.items() if level}
-    verdict.parameters["shape"] = [*mixture.mixing.shape, mixture.sources.shape[1]]
-    test = _recorder.current()
-    verdict.add_scores(scores, mixture, levels=bool(test and test.detailed))
+    test, failure = _recorder.current(), None
+    if not all_passed(scores):
+        failure = Failure(explanation=domain.explain(answer, scores, mixture, threshold))
+    draw = Draw(
+        number=0,
+        result="miss" if failure else "hit",
+        fingerprint=fingerprint_of(mixture, scores[0]),
+        **scores_of(scores),
+    )
+    levels = levels_of(scores[0], mixture, with_estimates=bool(test and test.detailed))
+    record = Record(draws=(draw,), levels=levels, failure=failure, separates=not failure)
+    verdict = decide(record, _heading(mixture), Usage(seconds=[None], judged=True))
+    if not verdict.passed:
+        verdict = with_rerun(
+            verdict, test.rerun() if test else "draw the mixture with the same rng="
+        )
     if test:
         test.verdicts.append(verdict)
-    if not all_passed(scores):
-        verdict.misses = 1
-        verdict.fail(explain(parts, scores, mixture, demand))
-        verdict.end_with(test.rerun() if test else "draw the mixture with the same rng=")
+    if not verdict.passed:
         raise Shortfall(verdict.message)
-    idle = idle_scores(parts, mixture, demand)
-    if name := next((name for name, score in idle.items() if score.passed), None):
-        # One draw cannot show that the threshold is always met so, and so this is no failure.
-        warnings.warn(
-            f"Doing nothing would pass too: {name} reaches {idle[name].achieved_db.min():.1f} dB "
-            f"on this draw, where {verdict.required_db:.1f} dB is required. {ADVICE}",
-            stacklevel=3,
-        )
+    for name, idle in domain.score_doing_nothing(answer, mixture, threshold).items():
+        if idle.passed:
+            # One draw cannot show that this is always so. That is why it is only a warning.
+            warnings.warn(
+                f"Doing nothing would pass too: {name} reaches {idle.achieved_db.min():.1f} dB on "
+                f"this draw, where {idle.required_db.min():.1f} dB is required. "
+                f"{ADVICE_AGAINST_DOING_NOTHING}",
+                stacklevel=3,
+            )
+            return
+
+
+def _heading(mixture: Mixture) -> Heading:
+    levels = {"sigma": mixture.sigma, "kbps": mixture.kbps}
+    parameters: dict[str, Any] = {key: level for key, level in levels.items() if level}
+    parameters["shape"] = [*mixture.mixing.shape, mixture.sources.shape[-1]]
+    return Heading(
+        scenario=mixture.description,
+        kind="assertion",
+        record="assertion",
+        seed=mixture.seed,
+        parameters=parameters,
+    )

@@ -5,12 +5,15 @@ from typing import Any
 
 from .. import _recorder
 from .._validation import BadInput, whole_number
+from ..contracts.model import Usage
 from ..mixtures.recordings import Audio, as_recordings
 from ..mixtures.sources import SourceKind
 from ..scenario.library import Choice, select
 from ..separators import adapt
-from .gate import Gate
-from .verdict import Verdict
+from .decide import decide, heading_of
+from .plan import Effort, plan
+from .run import run
+from .verdict import Verdict, with_rerun
 
 
 def check(
@@ -53,9 +56,18 @@ def check(
     chosen, *others = select(scenario)
     if others:
         raise BadInput(f"check takes one scenario, and {scenario!r} is {len(others) + 1}.")
+    if like is not None and chosen.contract != "parity":
+        raise BadInput(
+            f"like= is compared only in a parity scenario, and {chosen.name} is none. Check a "
+            'scenario such as "parity-one-kind", or leave like= out.'
+        )
+    adapted, usage = adapt(separator, sources), Usage()
     recordings = None if audio is None else as_recordings(audio)
-    gate = Gate(adapt(separator, sources), chosen, whole_number("seed", seed, 0), recordings)
-    gate.like = None if like is None else adapt(like, sources)
-    verdict, test = gate.run(), _recorder.current()
-    verdict.end_with(test.rerun() if test else f"check(separator, {gate.scenario!r}, seed={seed})")
-    return verdict
+    effort = Effort(seed=whole_number("seed", seed, 0), audio=recordings)
+    evidence = run(
+        plan(adapted, chosen, effort, None if like is None else adapt(like, sources)), usage
+    )
+    declared = chosen.declaring(adapted.kinds)
+    verdict = decide(evidence, heading_of(declared, effort.seed), usage)
+    test = _recorder.current()
+    return with_rerun(verdict, test.rerun() if test else f"check(separator, {declared!r}, {seed=})")

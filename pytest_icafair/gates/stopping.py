@@ -73,3 +73,13 @@ class UnlessItMisses:
 
     def decide(self, trials: int, misses: int) -> bool | None:
         return (trials >= self.hits and not misses) or self.rule.decide(trials, misses)
+
+
+@dataclass(frozen=True)
+class UntilFirstMiss:
+    """For a known failure: one miss shows that it is still there."""
+
+    rule: Rule
+
+    def decide(self, trials: int, misses: int) -> bool | None:
+        return False if misses else self.rule.decide(trials, misses)

@@ -1,61 +1,67 @@
-"""Explain a trial by fitting easier twins of its draw."""
+"""Explain a failed draw, by its scores and by fitting easier twins of it."""
 
-from collections.abc import Callable, Iterator
 from contextlib import suppress
 from dataclasses import replace
 
 from ..contracts import CONTRACTS
-from ..contracts.trial import NotApplicable, Trial
+from ..contracts.model import Usage
+from ..contracts.trial import NotApplicable
 from ..mixtures.sources import kinds_of
 from ..scenario.drawing import draw
-from ..scenario.model import Scenario
 from ..scoring.diagnosis import WIDE_GAP_DB, only_one_kind_failed
-from ..scoring.explanation import Explanation, explain
+from ..scoring.explanation import Explanation
+from .attempt import Attempt, attempt
+from .plan import Plan
 
-# Takes a trial's number, and then a mixture and a contract to use in place of its own.
-Retry = Callable[..., Trial]
 
-
-def explain_trial(
-    trial: Trial, scenario: Scenario, seed: int, retry: Retry
-) -> tuple[Explanation, str]:
-    """With its cause: the one thing, if any, that other scenarios' failures could share."""
-    if broken := trial.fault or trial.miss:
-        explanation = Explanation(f"{broken}\nOn {trial.mixture.description}.", [])
+def explain_attempt(plan: Plan, failed: Attempt, usage: Usage) -> Explanation:
+    trial = failed.trial
+    broken = failed.fault or failed.miss
+    if broken and str(broken):
+        text = f"{broken}\nOn {trial.mixture.description}."
+        explanation = Explanation(text, cause=broken.cause, headline=text.partition("\n")[0])
     else:
-        explanation = explain(trial.parts, trial.scores, trial.mixture, trial.demand)
-    if not broken and _does_far_better_on_super_gaussian(trial, scenario, seed, retry):
-        explanation.diagnosis.insert(0, only_one_kind_failed("sub-gaussian", "super-gaussian"))
-    cause = broken or "".join(explanation.diagnosis[:1])
+        assert trial.judged, "a miss with no message has scores"
+        answer = trial.judged.answer
+        explanation = plan.domain.explain(answer, trial.scores, trial.mixture, trial.threshold)
+        if _does_far_better_on_super_gaussian(plan, failed, usage):
+            explanation = explanation.led_by(only_one_kind_failed("sub-gaussian", "super-gaussian"))
     with suppress(NotApplicable):
-        explanation.diagnosis[:0] = _without_the_hard_part(trial, scenario, retry)
-    return explanation, cause
+        return _with_the_easier_twin(explanation, plan, failed, usage)
+    return explanation
 
 
-def _without_the_hard_part(trial: Trial, scenario: Scenario, retry: Retry) -> Iterator[str]:
-    if scenario.contract or (scenario.repeat and not trial.fault):
-        if trial.fault or trial.miss:
-            return
-        twin, hard_part = retry(trial.number, None, CONTRACTS["separates"]), "the contract"
+def _with_the_easier_twin(
+    explanation: Explanation, plan: Plan, failed: Attempt, usage: Usage
+) -> Explanation:
+    """Say whether the same draw passes without its contract or its awkward conditions."""
+    scenario, number = plan.scenario, failed.trial.number
+    if scenario.contract_name and not plan.unchecked:
+        if failed.fault or str(failed.miss or ""):
+            return explanation  # the contract has said what is wrong
+        twin = attempt(plan, number, usage, contract=CONTRACTS["separates"])
+        hard_part = "the contract"
     elif scenario.awkward:
-        twin = retry(trial.number, trial.mixture.underlying)
+        twin = attempt(plan, number, usage, failed.trial.mixture.underlying)
         hard_part = f"the awkward condition ({' + '.join(scenario.awkward)})"
     else:
-        return
+        return explanation
     if twin.passed:
-        yield f"The same draw passes without {hard_part}."
+        finding = f"The same draw passes without {hard_part}."
+        if explanation.cause is None:
+            explanation = replace(explanation, cause=finding, headline=finding)
     else:
         verb = "fails" if twin.fault else "misses"
-        yield f"The same draw also {verb} without {hard_part}, so that is not the cause."
+        finding = f"The same draw also {verb} without {hard_part}, so that is not the cause."
+    return replace(explanation, diagnosis=(finding, *explanation.diagnosis))
 
 
-def _does_far_better_on_super_gaussian(
-    trial: Trial, scenario: Scenario, seed: int, retry: Retry
-) -> bool:
-    if set(map(kinds_of, trial.mixture.source_names)) != {("sub-gaussian",)}:
+def _does_far_better_on_super_gaussian(plan: Plan, failed: Attempt, usage: Usage) -> bool:
+    mixture, number = failed.trial.mixture, failed.trial.number
+    if set(map(kinds_of, mixture.source_names)) != {("sub-gaussian",)}:
         return False
-    count = len(trial.mixture.sources)
-    twin = replace(scenario, sources=None, n_sources=count, fraction=None, min_mer_db=0)
-    scores = retry(trial.number, draw(twin, seed, trial.number), CONTRACTS["separates"]).scores
-    worst_db = trial.scores[0].achieved_db.min()
-    return bool(scores) and scores[0].achieved_db.min() > max(worst_db, 3) + WIDE_GAP_DB
+    count = len(mixture.sources)
+    scenario = replace(plan.scenario, sources=None, n_sources=count, fraction=None, min_mer_db=0)
+    other_sources = draw(scenario, plan.effort.seed, number)
+    twin = attempt(plan, number, usage, other_sources, CONTRACTS["separates"])
+    return not twin.fault and twin.worst_db > max(failed.worst_db, 3) + WIDE_GAP_DB

@@ -62,8 +62,6 @@ class Mixture:
         In a room, each source as the first microphone hears it.
     awkward : optional
         Set by a scenario's awkward conditions.
-    scorer : str
-        Set by the kind of problem: how answers to it are scored.
     """
 
     observed: Array
@@ -81,7 +79,6 @@ class Mixture:
     responses: Array | None = None
     images: Array | None = None
     awkward: Awkward | None = None
-    scorer: str = "instantaneous"
 
     def __post_init__(self) -> None:
         observed = np.asarray(self.observed)  # in its own dtype, which may be the awkward part
@@ -121,8 +118,14 @@ class Mixture:
         return copy_of(self.observed)
 
     @property
-    def is_room(self) -> bool:
-        return self.images is not None
+    def model(self) -> str:
+        """How the sources reach the channels: "instantaneous", or "convolutive" in a room."""
+        return "instantaneous" if self.images is None else "convolutive"
+
+    @property
+    def has_bound(self) -> bool:
+        """Whether there is a finite level to take a fraction of. Reverberation sets one too."""
+        return self.images is not None or bool(self.noise_covariance.any())
 
     @property
     def n_asked(self) -> int:

@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Sequence
+from dataclasses import replace
 
 import pytest
 
@@ -9,7 +10,7 @@ from ..gates.verdict import Verdict
 from ..reports.results import Result, median_db
 from .libraries import libraries_of
 from .options import OPTIONS
-from .session import PLACE, case_of
+from .session import IS_NARROWED, PLACE, case_of
 
 
 def attach(verdicts: Sequence[Verdict], item: pytest.Item, report: pytest.TestReport) -> None:
@@ -32,6 +33,8 @@ def as_results(verdicts: Sequence[Verdict], item: pytest.Item, outcome: str) -> 
     reported = case and item.config.stash[OPTIONS].reports
     libraries = libraries_of(case.suite.separator.target) if reported else {}
     about = {"test": item.nodeid, "place": item.stash.get(PLACE, 0), "libraries": libraries}
+    about["aliases"] = list(case.aliases) if case else []
+    about["is_narrowed"] = item.stash.get(IS_NARROWED, False)
     results = []
     for verdict in verdicts:
         result = vars(verdict) | about
@@ -47,15 +50,20 @@ def as_results(verdicts: Sequence[Verdict], item: pytest.Item, outcome: str) -> 
 
 def _merged(verdicts: Sequence[Verdict]) -> list[Verdict]:
     """One verdict for the assertions that a test makes on one kind of mixture."""
-    merged: dict[object, Verdict] = {}
+    groups: dict[object, list[Verdict]] = {}
     for verdict in verdicts:
         key = verdict.separator, verdict.scenario, verdict.metric, verdict.outcome
-        if (first := merged.setdefault(key, verdict)) is not verdict:
-            first.trials += verdict.trials
-            first.misses += verdict.misses
-            first.scores_db += verdict.scores_db
-            first.fingerprints += verdict.fingerprints
-    return list(merged.values())
+        groups.setdefault(key, []).append(verdict)
+    return [
+        replace(
+            group[0],
+            trials=sum(each.trials for each in group),
+            misses=sum(each.misses for each in group),
+            scores_db=[score for each in group for score in each.scores_db],
+            fingerprints=[value for each in group for value in each.fingerprints],
+        )
+        for group in groups.values()
+    ]
 
 
 def _headline(result: Result) -> list[tuple[str, object]]:

@@ -4,7 +4,7 @@ import glob
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
@@ -12,13 +12,18 @@ import pytest
 
 from .. import _recorder
 from .._validation import BadInput, MissingExtra
-from ..contracts.trial import Usage
-from ..gates.verdict import Verdict
+from ..baselines.compare import Baseline
+from ..contracts.model import Usage
+from ..gates.attribution import PlanWith, refuse_if_swallowed
+from ..gates.decide import Evidence, Heading, decide
+from ..gates.known_failures import KnownFailure, KnownFailures, case_id
+from ..gates.record import OwnSkip, Refusal
+from ..gates.verdict import Verdict, with_rerun
 from ..separators.base import Separator
 from ..separators.naming import separator_name, variant_name
 from ..separators.variants import NO_OPTIONS, Variant
+from .aliases import module_aliases
 from .collection import expect_collection
-from .known_failures import KnownFailure, KnownFailures, case_id
 from .options import OPTIONS, Options
 from .progress import Progress
 from .rerun import node_id, relative, rerun_command
@@ -26,47 +31,47 @@ from .rerun import node_id, relative, rerun_command
 __tracebackhide__ = True
 
 
-@dataclass(frozen=True, repr=False)
+@dataclass(frozen=True, repr=False, kw_only=True)
 class Case:
     suite: "Suite"
-    # The separator's name, without the variant and with it.
-    suite_name: str
-    separator: str
-    scenario: str
     variant: Variant
-    # Given the test that it runs as.
-    judge: Callable[["Running"], Verdict]
+    heading: Heading
+    # Plans and runs the test that it is given.
+    gather: Callable[["Running"], Evidence]
     # The file that its scenario came from, if that was not the library.
     file: Path | None = None
+    compares_with_like: bool = False
+    baseline: Baseline | None = None
+    # The draws that an update of the baseline makes.
+    draws_to_store: int = 0
+    # The separator's names under pytest's other import modes.
+    aliases: Sequence[str] = ()
+    # How many cases its suite has, before any are deselected.
+    n_siblings: int = 1
 
     @property
     def name(self) -> str:
-        return case_id(self.scenario, self.variant)
+        return case_id(self.heading.scenario, self.variant)
 
     def __repr__(self) -> str:
-        return f"{self.separator} on {self.scenario}"
+        return f"{self.heading.separator} on {self.heading.scenario}"
 
-    def signed(self, verdict: Verdict) -> Verdict:
-        verdict.separator, verdict.suite = self.separator, self.suite_name
-        verdict.variant = self.variant.label or None
-        return verdict
-
-    def unfinished(self) -> Verdict:
+    def unfinished(self, usage: Usage | None = None) -> Verdict:
         """What reports say if something ends the test, such as a timeout."""
-        message = "It did not finish: see pytest's output."
-        return self.signed(
-            Verdict(self.scenario, "failed", message, kind="error", record="scenario")
-        )
+        refusal = Refusal("It did not finish: see pytest's output.")
+        return decide(refusal, self.heading, usage or Usage())
 
 
-@dataclass(frozen=True)
+@dataclass
 class Running:
-    """A case in its test. ``target`` is the option that made it, if one did."""
+    """A case in its test. ``target`` is the option that made it, if an option did."""
 
     case: Case
     item: pytest.Item
     target: str | None = None
     usage: Usage = field(default_factory=Usage)
+    # The smallest failing scenario that a search has found, as TOML.
+    found: str | None = None
 
     @property
     def options(self) -> Options:
@@ -76,44 +81,23 @@ class Running:
     def known(self) -> KnownFailure | None:
         if self.item.config.getoption("runxfail"):
             return None
-        return self.case.suite.known.find(self.case.scenario, self.case.variant)
-
-    def rerun(self, saved_as: str | None = None) -> str:
-        """The command for this case, or for its suite on a scenario that is saved in a file."""
-        options, case = self.options, self.case
-        if self.target is None:
-            words = [node_id(self.item)]
-            scenarios = [saved_as] if saved_as else options.scenarios
-        else:
-            words = [self.target]
-            words += [f"--icafair-sources={','.join(options.sources)}"] if options.sources else []
-            if options.like and case.scenario.startswith("parity"):
-                words.append(f"--icafair-like={options.like}")
-            file = f"{relative(case.file, options.folder)}::" if case.file else ""
-            scenarios = [saved_as or file + glob.escape(case.scenario)]
-        words += [f"--icafair-scenarios={each}" for each in scenarios]
-        return rerun_command(options, words, baseline=not (options.update or saved_as))
+        return self.case.suite.known.find(self.case.heading.scenario, self.case.variant)
 
     def run(self) -> None:
-        verdict = self.case.unfinished()
         self.usage.on_fit = Progress(self.item.config, self.case.name)
+        verdict = None
         try:
-            with _recorder.recording(None):
-                verdict = self.case.judge(self)
-            self._add_footnote(verdict)
-        except BadInput as error:
-            verdict.message = str(error)
-        # The separator itself called pytest.skip or pytest.xfail.
-        except pytest.skip.Exception as error:
-            verdict.outcome, verdict.message = "skipped", str(error)
-        except pytest.xfail.Exception as error:
-            verdict.outcome, verdict.message = "xfailed", str(error)
+            evidence = self._gather()
+            verdict = decide(
+                evidence, self.case.heading, self.usage, self.known, self.case.baseline
+            )
+            if not isinstance(evidence, Refusal):
+                verdict = self._with_advice(verdict)
         finally:
-            self.case.signed(verdict)
-            if verdict.kind == "error":
-                verdict.add_usage(self.usage)
             if test := _recorder.current():
-                test.verdicts.append(verdict)
+                test.verdicts.append(
+                    self.case.unfinished(self.usage) if verdict is None else verdict
+                )
         if verdict.outcome == "skipped":
             pytest.skip(verdict.message)
         if verdict.outcome == "xfailed":
@@ -121,19 +105,59 @@ class Running:
         if verdict.outcome == "failed":
             pytest.fail(self._said_once(verdict), pytrace=False)
 
-    def _add_footnote(self, verdict: Verdict) -> None:
-        # A search's message ends with a file to save, and the rerun of that gets the footnote.
-        if verdict.outcome == "failed" and verdict.kind != "fuzz":
-            footnote = self.case.suite.separator.footnote()
-            verdict.message += "" if footnote in verdict.message else f"\n{footnote}"
+    def _gather(self) -> Evidence:
+        try:
+            # Assertions inside the separator are no verdicts of this test.
+            with _recorder.recording(None):
+                return self.case.gather(self)
+        except BadInput as error:
+            return Refusal(str(error))
+        except pytest.skip.Exception as error:
+            return OwnSkip(str(error))
+        except pytest.xfail.Exception as error:
+            return OwnSkip(str(error), is_xfail=True)
+
+    def _with_advice(self, verdict: Verdict) -> Verdict:
+        """End a failure's message with how to see it again."""
+        if self.found:
+            saved = "with this, the smallest failing scenario, saved as failure.toml:"
+            return with_rerun(verdict, f"{self._rerun()}\n{saved}\n\n{self.found}")
+        verdict = with_rerun(verdict, self._rerun())
+        footnote = self.case.suite.configured[self.case.variant].footnote()
+        if verdict.outcome == "failed" and footnote not in verdict.message:
+            return replace(verdict, message=f"{verdict.message}\n{footnote}")
+        return verdict
+
+    def _rerun(self) -> str:
+        """The command that runs this case again, or its suite on the scenario that was found."""
+        options, case = self.options, self.case
+        if self.target is None:
+            words, scenarios = [node_id(self.item)], options.scenarios
+        else:
+            words = [self.target]
+            if options.sources:
+                words.append(f"--icafair-sources={','.join(options.sources)}")
+            if options.like and case.compares_with_like:
+                words.append(f"--icafair-like={options.like}")
+            file = f"{relative(case.file, options.folder)}::" if case.file else ""
+            scenarios = [file + glob.escape(case.heading.scenario)]
+        if self.found:
+            scenarios = ["failure.toml"]
+        words += [f"--icafair-scenarios={each}" for each in scenarios]
+        # The rerun must reach the same draws, and must not write to the baseline.
+        if draws := max(options.draws, case.draws_to_store if options.baseline else 0):
+            words.append(f"--icafair-draws={draws}")
+        return rerun_command(options, words, baseline=not (options.update or self.found))
 
     def _said_once(self, verdict: Verdict) -> str:
         """The message, cut short if an earlier failure has the same cause. Reports keep all."""
-        causes = self.case.suite.causes
-        first = causes.setdefault(verdict.cause, self.case.name) if verdict.cause else None
-        if first in (None, self.case.name):
+        # Each search has a scenario of its own to show.
+        if verdict.cause is None or self.found:
             return verdict.message
-        return f"As {first}: {verdict.cause}\nRerun: {self.rerun()}"
+        first = self.case.suite.causes.setdefault(verdict.cause, self.case.name)
+        if first == self.case.name:
+            return verdict.message
+        return f"As {first}: {verdict.headline}\nRerun: {self._rerun()}"
 
 
 @dataclass
@@ -157,20 +181,25 @@ class Suite(ABC):
                 held.prepare(options.folder)
                 options.config.add_cleanup(held.close)
 
-    def case(
-        self,
-        name: str,
-        scenario: str,
-        variant: Variant,
-        judge: Callable[[Running], Verdict],
-        file: Path | None = None,
-    ) -> Case:
+    def signed(self, heading: Heading, name: str, variant: Variant) -> Heading:
+        """With the separator's names. ``name`` is its name without the variant."""
         own_name = variant_name(self.separator, self.configured[variant], name, variant)
-        return Case(self, name, own_name, scenario, variant, judge, file)
+        return replace(heading, separator=own_name, suite=name, variant=variant.label or None)
+
+    def refuse_swallowed_options(self, variant: Variant, plan_with: PlanWith) -> None:
+        for name in variant.choice:
+            if not self.separator.names(name):
+                refuse_if_swallowed(name, variant, plan_with)
 
     @abstractmethod
-    def cases(self, name: str, options: Options, folders: Sequence[Path]) -> list[Case]:
-        """``folders`` are where a scenario file that the suite names may be."""
+    def cases(
+        self, name: str, options: Options, folders: Sequence[Path], modules: Sequence[str] = ()
+    ) -> list[Case]:
+        """``folders`` are where a scenario file that the suite names may be.
+
+        ``modules`` are the names of the suite's test file: its name now, and then the names that
+        pytest's other import modes give it.
+        """
 
     def as_test(self, maker: str) -> Callable[..., None]:
         """A test function that ``parametrise`` will give its cases. ``maker`` made the suite."""
@@ -189,7 +218,9 @@ class Suite(ABC):
         with messages_only():
             self.prepare(config.stash[OPTIONS])
             name = separator_name(self.separator, test.nodeid)
-            cases = self.cases(name, config.stash[OPTIONS], [test.path.parent, config.rootpath])
+            folders = [test.path.parent, config.rootpath]
+            modules = module_aliases(metafunc.module, config.rootpath)
+            cases = self.cases(name, config.stash[OPTIONS], folders, modules)
         metafunc.parametrize("icafair_case", cases, ids=[case.name for case in cases])
 
 

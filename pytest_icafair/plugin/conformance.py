@@ -1,28 +1,30 @@
 """The one-line suite."""
 
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
-from dataclasses import dataclass
-from functools import partial
+from dataclasses import dataclass, replace
+from functools import cache, partial
 from pathlib import Path
 from typing import Any, Literal, TypeAlias, get_args
 
-from .._validation import one_of
-from ..contracts.trial import Usage
-from ..gates.attribution import identical_values, name_the_values
-from ..gates.baseline import compare_with_baseline
-from ..gates.baseline_file import TRIALS
-from ..gates.eligibility import reason_to_skip
-from ..gates.gate import Gate
-from ..gates.stopping import UnlessItMisses
-from ..gates.verdict import Verdict
+from .._validation import BadInput, one_of
+from ..baselines.compare import Baseline, count_entries
+from ..baselines.file import entries_of
+from ..baselines.size import draws_to_store
+from ..contracts.model import Usage
+from ..gates.attribution import PlanWith, identical_values, with_option_to_blame
+from ..gates.decide import Evidence, Heading, heading_of
+from ..gates.known_failures import KnownFailures
+from ..gates.plan import Effort, Plan, Skip, judges_the_score, plan, plan_easy_problem
+from ..gates.record import Record
+from ..gates.run import run
 from ..mixtures.sources import SourceKind
 from ..scenario.library import Choice, Selection, select, shipped
 from ..scenario.model import Scenario
 from ..separators import adapt
 from ..separators.base import Separator
 from ..separators.variants import Grid, Variant, variants_of
+from .aliases import separator_aliases
 from .cases import Case, Running, Suite
-from .known_failures import KnownFailures
 from .options import Options
 
 __tracebackhide__ = True
@@ -32,8 +34,8 @@ Promise: TypeAlias = Literal[
 ]
 
 _FAST = (
-    "Fast: a scenario passes on its first draw. A fault that shows on a share q of draws is "
-    "missed by each scenario with probability 1 − q."
+    "Fast: a scenario passes on its first draw, so a fault that shows on only some draws is "
+    "likely to be missed."
 )
 
 
@@ -106,79 +108,155 @@ class Conformance(Suite):
     promises: Sequence[str] = ()
     fast: bool = False
     # Whether every variant gets the whole gate.
-    whole: bool = False
+    whole_gate: bool = False
     notes: Sequence[str] = ()
 
-    def cases(self, name: str, options: Options, folders: Sequence[Path]) -> list[Case]:
-        choose = partial(select, by_bin=self.separator.by_bin)
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        self._separates_at_all = cache(self._separates_an_easy_problem)
+
+    def cases(
+        self, name: str, options: Options, folders: Sequence[Path], modules: Sequence[str] = ()
+    ) -> list[Case]:
+        chosen, first = self._choose(options, folders), self.configured[self.variants[0]]
+        runnable = []
+        if self.variants[0].choice or options.baseline:
+            runnable = [scenario for scenario in chosen if _is_runnable(first, scenario)]
+        n_scored = sum(map(judges_the_score, runnable))
+        cases = []
+        for scenario, file in chosen.items():
+            about = heading_of(scenario.declaring(first.kinds), options.seed)
+            # The options are examined once, on the first draw of the first scenario that runs.
+            examines_options = scenario in runnable[:1]
+            for variant in self.variants:
+                heading = self.signed(about, name, variant)
+                aliases = separator_aliases(heading.separator or "", modules)
+                case = Case(
+                    suite=self,
+                    variant=variant,
+                    heading=heading,
+                    gather=partial(self._gather, scenario, examines_options),
+                    file=file,
+                    compares_with_like=scenario.contract == "parity",
+                    baseline=_baseline_of(heading, aliases, scenario, options),
+                    draws_to_store=draws_to_store(n_scored, fast=self._is_fast(variant, options)),
+                    aliases=aliases,
+                    n_siblings=len(chosen) * len(self.variants),
+                )
+                cases.append(case)
+        return cases
+
+    def _choose(self, options: Options, folders: Sequence[Path]) -> Selection:
+        choose = partial(select, form=self.separator.form)
         if self.scenarios is None:
             own = choose(options.default_scenarios, [options.ini_folder])
         else:
             own = choose(self.scenarios, folders)
         chosen = choose(options.scenarios, [options.folder], own) if options.scenarios else own
         chosen = self._with_requested(chosen, options)
-        # Against every scenario there is, so that choosing fewer does not make it an error.
+        # Against every scenario there is, so that choosing fewer does not make an entry an error.
         self.known.check([each.name for each in (*shipped(), *own, *chosen)], self.variants)
-        first = self.configured[self.variants[0]]
-        runnable = (s for s in chosen if not reason_to_skip(first, s.declaring(first.kinds)))
-        # The one on whose first draw the options' values are told apart.
-        probed = next(runnable, None) if self.variants[1:] else None
-        return [
-            self.case(name, each.name, variant, partial(self._judge, each, each is probed), file)
-            for each, file in chosen.items()
-            for variant in self.variants
-        ]
+        return chosen
 
     def _with_requested(self, chosen: Selection, options: Options) -> Selection:
         """With the tests that ``like`` and ``promises`` add."""
-        globs = ["parity-*"] * bool(self.like) + [f"promise-{name}*" for name in self.promises]
-        requested = select(globs) if globs else {}
-        # Naming some of those, as the command that reruns one does, asks for no more of them.
-        named = options.scenarios and requested.keys() & chosen.keys()
-        if named:
+        contracts = [*self.promises, "parity"] if self.like else self.promises
+        requested = [each for each in shipped() if each.contract in contracts]
+        # The command that reruns one of these tests names it, and wants no more of them.
+        if options.scenarios and any(each in chosen for each in requested):
             return chosen
-        in_rooms = {True} if self.separator.by_bin else {each.is_room for each in chosen}
-        # One that has no twin of the right sort stays, to be run or else skipped with the reason.
-        covered = {each.contract for each in requested if each.is_room in in_rooms}
-        wanted = (s for s in requested if s.is_room in in_rooms or s.contract not in covered)
-        return chosen | dict.fromkeys(wanted)
+        models = {each.model for each in chosen}
+        if self.separator.form.model:
+            models = {self.separator.form.model}
+        suited = [each for each in requested if each.model in models]
+        # Keep a promise that has no version for these models, so that the user is told why.
+        covered = {each.contract for each in suited}
+        unsuited = [each for each in requested if each.contract not in covered]
+        return chosen | dict.fromkeys([*suited, *unsuited])
 
-    def _judge(self, scenario: Scenario, probed: bool, test: Running) -> Verdict:
-        options, variant = test.options, test.case.variant
-        gate_for = partial(self._gate, scenario, options)
-        gate, known = gate_for(variant, test.usage), test.known
-        fast = self.fast or options.fast
-        rule = gate.usual_rule
-        if known or self.whole:  # one draw could not show that an xfail entry is stale
-            rule = gate.rule
-        elif (fast or variant is not self.variants[0]) and not scenario.needs_every_draw:
-            rule = UnlessItMisses(gate.rule)
-        verdict = gate.run(rule)
-        verdict.separator = test.case.separator
-        verdict.notes += [*self.notes, *[_FAST] * (fast and not scenario.needs_every_draw)]
-        if known:
-            known.apply(verdict)
-        elif options.update:
-            gate.extend(verdict, TRIALS)
-        elif options.baseline and (
-            complaint := compare_with_baseline(gate, verdict, options.stored)
-        ):
-            verdict.outcome, verdict.message = "failed", complaint
-        if verdict.outcome == "failed" and verdict.gate_failed and variant.choice:
-            name_the_values(verdict, gate.missed, variant, gate_for)
+    def _is_fast(self, variant: Variant, options: Options) -> bool:
+        return self.fast or options.fast or variant is not self.variants[0]
+
+    def _gather(self, scenario: Scenario, examines_options: bool, test: Running) -> Evidence:
+        variant, effort = test.case.variant, self._effort(test)
+        plan_with = partial(self._plan_with, scenario, effort)
         siblings = [each for each in self.variants if each.grid is variant.grid]
-        if probed and variant is siblings[0] and verdict.outcome != "skipped":
-            verdict.notes += identical_values(siblings, gate_for)
-        verdict.end_with(test.rerun())
-        return verdict
+        notes = list(self.notes)
+        if examines_options and variant is siblings[0]:
+            self.refuse_swallowed_options(variant, plan_with)
+            notes += identical_values(siblings, plan_with)
+        like = self._like_with(variant.values)
+        record = run(plan(self.configured[variant], scenario, effort, like), test.usage)
+        if isinstance(record, Skip):
+            return record
+        if (self.fast or test.options.fast) and scenario.kind != "measurement":
+            notes.append(_FAST)
+        record = replace(record, notes=(*record.notes, *notes))
+        return self._with_follow_up(record, test, plan_with)
 
-    def _gate(
-        self, scenario: Scenario, options: Options, variant: Variant, usage: Usage | None = None
-    ) -> Gate:
-        separator = self.configured.get(variant) or self.separator.with_options(variant.values)
-        gate = Gate(separator, scenario, options.seed, options.recordings, usage or Usage())
-        gate.detailed = bool(options.reports)
-        if self.like:
-            shared = {k: v for k, v in variant.values.items() if k in self.like.options()}
-            gate.like = self.like.with_options(shared)
-        return gate
+    def _with_follow_up(self, record: Record, test: Running, plan_with: PlanWith) -> Record:
+        """Make the further fits that a failure needs."""
+        variant = test.case.variant
+        if test.known and not record.separates:
+            return replace(record, separates=self._separates_at_all(variant, test.options.seed))
+        if record.failure and variant.choice and not test.known:
+            return replace(record, failure=with_option_to_blame(record.failure, variant, plan_with))
+        return record
+
+    def _effort(self, test: Running) -> Effort:
+        options, case = test.options, test.case
+        is_fast = self._is_fast(case.variant, options)
+        stored = case.baseline.entry if case.baseline and not test.known else None
+        least_draws = options.draws
+        if options.update and not test.known:
+            least_draws = max(least_draws, case.draws_to_store)
+        elif stored and is_fast:
+            least_draws = min(max(least_draws, case.draws_to_store), len(stored["scores_db"]))
+        return Effort(
+            seed=options.seed,
+            audio=options.recordings,
+            fast=is_fast,
+            whole_gate=self.whole_gate,
+            known_failure=test.known is not None,
+            least_draws=least_draws,
+            stored=stored,
+            with_details=bool(options.reports),
+        )
+
+    def _plan_with(self, scenario: Scenario, effort: Effort, values: dict[str, Any]) -> Plan | Skip:
+        return plan(self.separator.with_options(values), scenario, effort, self._like_with(values))
+
+    def _like_with(self, values: dict[str, Any]) -> Separator | None:
+        if self.like is None:
+            return None
+        return self.like.with_options({k: v for k, v in values.items() if self.like.takes(k)})
+
+    def _separates_an_easy_problem(self, variant: Variant, seed: int) -> bool:
+        """A list of known failures must not make a run green for a separator that does nothing."""
+        record = run(plan_easy_problem(self.configured[variant], seed), Usage())
+        return isinstance(record, Skip) or record.failure is None
+
+
+def _is_runnable(separator: Separator, scenario: Scenario) -> bool:
+    try:
+        planned = plan(separator, scenario, Effort())
+    except BadInput:  # the scenario's own test will say what is wrong with it
+        return False
+    return isinstance(planned, Plan) or scenario.contract == "parity"
+
+
+def _baseline_of(
+    heading: Heading, aliases: Sequence[str], scenario: Scenario, options: Options
+) -> Baseline | None:
+    if options.baseline is None or options.update:
+        return None
+    separator = heading.separator or ""
+    stored = entries_of(separator, aliases, options.stored)
+    return Baseline(
+        separator=separator,
+        scenario=scenario.name,
+        entry=stored.get(scenario.name),
+        knows_separator=bool(stored),
+        n_entries=count_entries(options.stored),
+        may_be_skipped=scenario.name == "contract-repeatable",
+    )

@@ -1,7 +1,7 @@
 """The one-line fuzz test."""
 
 from collections.abc import Callable, Collection, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
@@ -9,7 +9,10 @@ from hypothesis.strategies import SearchStrategy
 
 from .. import strategies
 from .._validation import whole_number
-from ..gates.verdict import Verdict
+from ..gates.decide import Evidence, Heading
+from ..gates.known_failures import KnownFailures
+from ..gates.plan import Effort, Plan, Skip, plan_easy_problem
+from ..gates.record import Record
 from ..mixtures.conditions import CONDITIONS
 from ..mixtures.sources import SourceKind
 from ..scenario.library import names_a_file
@@ -21,12 +24,12 @@ from ..strategies._search import search
 from ..strategies._space import NEEDS_N_SOURCES
 from .cases import Case, Running, Suite
 from .conformance import Conformance
-from .known_failures import KnownFailures
 from .options import Options
 
 __tracebackhide__ = True
 
 _REPLAY = "Nothing was fuzzed: --icafair-scenarios names a file, so its scenarios ran instead."
+_NOT_NARROWED = "--icafair-scenarios does not narrow a search. Use fuzz(without=)."
 
 
 def fuzz(
@@ -77,44 +80,51 @@ class Fuzz(Suite):
         self._strategies = {key: self._strategy(each) for key, each in self.configured.items()}
 
     def _strategy(self, separator: Separator) -> SearchStrategy[Scenario]:
-        without, bounds = [*self.without], dict(self.bounds)
-        without += [name for name in CONDITIONS if name in separator.blind_to]
-        bounds.setdefault("rooms", separator.by_bin)
-        if separator.own_n_sources is not None:
-            bounds.setdefault("n_sources", separator.own_n_sources)
+        without, bounds = [*self.without], {**separator.form.fuzz_bounds, **self.bounds}
+        without += [name for name in CONDITIONS if name in separator.untestable]
+        if separator.fixed_count is not None:
+            bounds.setdefault("n_sources", separator.fixed_count)
         elif "n_sources" not in separator.abilities:
             without += NEEDS_N_SOURCES
         return strategies.scenarios(sources=separator.kinds, without=without, **bounds)
 
-    def cases(self, name: str, options: Options, folders: Sequence[Path]) -> list[Case]:
+    def cases(
+        self, name: str, options: Options, folders: Sequence[Path], modules: Sequence[str] = ()
+    ) -> list[Case]:
         if any(map(names_a_file, options.scenarios)):
             # A saved failure is being rerun.
-            replay = Conformance(self.separator, self.variants, whole=True, notes=[_REPLAY])
-            return replay.cases(name, options, folders)
-        return [self.case(name, "fuzz", variant, self._judge) for variant in self.variants]
+            replay = Conformance(self.separator, self.variants, whole_gate=True, notes=[_REPLAY])
+            return replay.cases(name, options, folders, modules)
+        heading = Heading(scenario="fuzz", kind="fuzz", record="fuzz", seed=options.seed)
+        return [
+            Case(
+                suite=self,
+                variant=variant,
+                heading=self.signed(heading, name, variant),
+                gather=self._search,
+                n_siblings=len(self.variants),
+            )
+            for variant in self.variants
+        ]
 
-    def _judge(self, test: Running) -> Verdict:
+    def _search(self, test: Running) -> Evidence:
         options, variant = test.options, test.case.variant
-        verdict, minimal = search(
-            *(
-                self.configured[variant],
-                self._strategies[variant],
-                options.seed,
-                options.recordings,
-            ),
+
+        def plan_with(values: dict[str, Any]) -> Plan | Skip:
+            return plan_easy_problem(self.separator.with_options(values), options.seed)
+
+        self.refuse_swallowed_options(variant, plan_with)
+        evidence, smallest = search(
+            self.configured[variant],
+            self._strategies[variant],
+            Effort(seed=options.seed, audio=options.recordings),
+            test.usage,
             examples=options.fuzz or self.examples,
             database_key=test.item.nodeid,
             seeded=options.config.getoption("hypothesis_seed", None) is not None,
         )
-        if options.scenarios:
-            verdict.notes.append(
-                "--icafair-scenarios does not narrow a search. Use fuzz(without=)."
-            )
-        if minimal is not None:
-            verdict.cause = None  # each search has its own scenario to show
-            verdict.end_with(
-                f"{test.rerun('failure.toml')}\n"
-                f"with this, the smallest failing scenario, saved as failure.toml:\n\n"
-                f"{minimal.to_toml()}"
-            )
-        return verdict
+        if smallest is not None:
+            test.found = smallest.to_toml()
+        if options.scenarios and isinstance(evidence, Record):
+            return replace(evidence, notes=(*evidence.notes, _NOT_NARROWED))
+        return evidence

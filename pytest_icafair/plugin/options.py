@@ -38,6 +38,7 @@ def add_options(parser: pytest.Parser) -> None:
     add("-report", "FILE", f"write a {formats} report; may be repeated", "append")
     add("-baseline", "FILE", "fail the scenarios that score worse than in FILE")
     add("-fuzz", "EXAMPLES", "fuzz with this many examples, in place of the suite")
+    add("-draws", "COUNT", "draw at least this many problems of each scenario that judges a score")
     group.addoption("--icafair-update", action="store_true", help="store scores in the baseline")
     group.addoption(
         "--icafair-fast", action="store_true", help="one fit a scenario, unless it misses"
@@ -63,6 +64,7 @@ class Options:
         self.default_scenarios: str = config.getini("icafair_scenarios") or "standard"
         self.seed = _whole("seed", option.icafair_seed or self._ini_seed() or "0", least=0)
         self.fuzz = option.icafair_fuzz and _whole("fuzz", option.icafair_fuzz, least=1)
+        self.draws = _whole("draws", option.icafair_draws or "0", least=0)
         self.like: str | None = option.icafair_like
         self.fast: bool = option.icafair_fast
         self.update: bool = option.icafair_update

@@ -21,6 +21,7 @@ def rerun_command(options: Options, selector: Iterable[str], *, baseline: bool =
     words += [word for setting in ours for word in ("-o", setting)]
     words += [f"--import-mode={given.importmode}"] if given.importmode != "prepend" else []
     words += ["--icafair-fast"] if options.fast else []
+    words += ["--runxfail"] if options.config.getoption("runxfail", False) else []
     for key in ("audio", "baseline") if baseline else ("audio",):
         if value := options.config.getoption(f"icafair_{key}"):
             words.append(f"--icafair-{key}={value}")

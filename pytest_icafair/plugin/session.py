@@ -2,6 +2,7 @@
 
 import itertools
 import shutil
+from collections import Counter
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -18,6 +19,8 @@ if TYPE_CHECKING:
 
 # An item's place in the order of definition, which neither xdist nor shuffling changes.
 PLACE = pytest.StashKey[int]()
+# Whether the user has chosen only some tests of the item's suite, as -k does.
+IS_NARROWED = pytest.StashKey[bool]()
 
 
 def case_of(item: pytest.Item) -> Any:
@@ -59,7 +62,7 @@ class Session:
 
     def _check_files(self) -> None:
         from .._text import is_missing
-        from ..gates.baseline_file import read_baseline
+        from ..baselines.file import read_baseline
         from ..reports.files import check_report_path, check_writable
 
         options = self._options
@@ -92,6 +95,12 @@ class Session:
 
             items += collect(session, self._cases)
 
+    def pytest_collection_finish(self, session: pytest.Session) -> None:
+        cases = {item: case for item in session.items if (case := case_of(item))}
+        selected = Counter(id(case.suite) for case in cases.values())
+        for item, case in cases.items():
+            item.stash[IS_NARROWED] = selected[id(case.suite)] < case.n_siblings
+
     def pytest_runtest_logreport(self, report: pytest.TestReport) -> None:
         if self._is_worker:
             return
@@ -111,7 +120,9 @@ class Session:
         from ..reports.files import write_report
         from ..reports.results import as_shown, in_order, never_judged, of_suites
 
-        self._results = in_order(self._results, [case.suite_name for _, case in self._cases])
+        self._results = in_order(
+            self._results, [case.heading.suite or "" for _, case in self._cases]
+        )
         self._errors += never_judged(self._results)
         if options.fuzz and not of_suites(self._results):
             self._errors.append("Nothing was fuzzed: --icafair-fuzz needs --icafair or fuzz().")
@@ -134,20 +145,22 @@ class Session:
             self._errors.append(str(error))
 
     def _finish_baseline(self, path: Path) -> None:
-        from ..gates.baseline import pooled_losses
-        from ..gates.baseline_file import update_baseline
+        from ..baselines.compare import count_entries, losses_of_the_run
+        from ..baselines.file import update_baseline
         from ..reports.results import of_scenarios
         from ..reports.terminal import baseline_lines
 
         options, results = self._options, of_scenarios(self._results)
         if options.update:
+            if self._errors:
+                raise BadInput(f"Nothing was stored in {path}, because of the errors above.")
             if not (stored := update_baseline(path, results)):
                 raise BadInput(f"Nothing was stored in {path}: no scenario passed.")
             self._notes.append(f"Stored {stored} results in {path}.")
         # An ini key stays set when the user runs tests that have nothing to do with it.
         elif results or self._config.option.icafair_baseline:
             self._notes += baseline_lines(results, options.stored, path)
-            self._errors += pooled_losses(results)
+            self._errors += losses_of_the_run(results, count_entries(options.stored))
             if all(result["baseline_change_db"] is None for result in results):
                 raise BadInput(f"Nothing was compared with {path}.")
 

@@ -55,7 +55,7 @@ class _Targets(pytest.Collector):
     def collect(self) -> Iterator[pytest.Item]:
         for target, case in self.cases:
             # Escaped as pytest escapes its own ids, which it must store in an environment variable.
-            name = f"{case.separator}[{case.name}]".encode("unicode_escape").decode()
+            name = f"{case.heading.separator}[{case.name}]".encode("unicode_escape").decode()
             # Given whole, so that pytest splits the id as it does when --lf reads it back.
             item = _CaseItem.from_parent(self, name=name, nodeid=f"icafair::{name}")
             item.icafair_case, item.target = case, target

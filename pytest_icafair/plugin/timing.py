@@ -3,14 +3,14 @@
 from typing import Any
 
 from .._validation import BadInput, whole_number
-from ..gates.assertions import assert_meets, mer_demand, require_mixture, sinr_demand
+from ..gates.assertions import assert_meets, fraction_of, require_mixture
 from ..metrics.bounds import sinr_bound
 from ..mixtures.mixture import Mixture
 from ..problems.noisy import noisy_mixture
-from ..scoring.demand import Demand, calibrated_demand
 from ..scoring.score import Score
+from ..scoring.thresholds import MinMer, Threshold, calibrated
 from ..separators import adapt
-from ..separators.base import Request
+from ..separators.base import Settings
 from ..separators.isolation import isolated
 
 __tracebackhide__ = True
@@ -26,19 +26,22 @@ def time_and_judge(
     min_db: float | None = None,
     rounds: int = 5,
 ) -> Any:
-    """Return the last answer. With no threshold, the calibrated demand applies."""
+    """Return the last answer. With no threshold, the calibrated formula applies."""
     problem = noisy_mixture(rng=seed) if mixture is None else require_mixture(mixture)
-    adapted, demand = adapt(separator), _demand(problem, fraction, min_db)
+    adapted, threshold = adapt(separator), _threshold(problem, fraction, min_db)
+    settings = Settings(problem.n_asked, seed % 2**32)
+    adapted.check_ready()
 
-    n = whole_number("rounds", rounds)
+    def fresh_arguments() -> tuple[tuple[Any, ...], dict[str, Any]]:
+        return (adapted.build(settings), problem.X), {}
 
-    def request() -> Request:
-        return Request(problem.X, problem.n_asked, seed % 2**32, seed % 2**32)
-
-    # Under --benchmark-disable and xdist this makes one untimed call, so the gate below still runs.
-    with isolated(seed % 2**32):
-        outcome = benchmark.pedantic(adapted.separate, setup=lambda: ((request(),), {}), rounds=n)
-        answer = adapted.read(outcome, request()).answer
+    # Under --benchmark-disable and xdist this makes one untimed call, which is still judged.
+    with isolated(settings.seed):
+        answer = benchmark.pedantic(
+            lambda instance, X: instance.separate(X),
+            setup=fresh_arguments,
+            rounds=whole_number("rounds", rounds),
+        )
 
     def store(score: Score) -> None:
         benchmark.extra_info.update(
@@ -48,18 +51,18 @@ def time_and_judge(
             required_db=score.required_db.round(3).tolist(),
         )
 
-    assert_meets(answer, problem, demand, on_score=store)
+    assert_meets(answer, problem, threshold, on_score=store)
     return answer
 
 
-def _demand(mixture: Mixture, fraction: float | None, min_db: float | None) -> Demand:
+def _threshold(mixture: Mixture, fraction: float | None, min_db: float | None) -> Threshold:
     if fraction is not None:
         if min_db is not None:
             raise BadInput("Give fraction or min_db, not both.")
-        return sinr_demand(mixture, fraction)
+        return fraction_of(mixture, fraction)
     if min_db is not None:
-        return mer_demand(min_db)
-    if mixture.noise is None or mixture.is_room:
+        return MinMer(min_db)
+    if mixture.noise is None or mixture.responses is not None:
         raise BadInput("A coded mixture needs min_db, and a room needs a fraction.")
     bound = sinr_bound(mixture.underlying.mixing, mixture.underlying.noise_covariance)
-    return calibrated_demand(mixture.source_names, bound.min(), mixture.sources.shape[1])
+    return calibrated(mixture.source_names, bound.min(), mixture.sources.shape[1])

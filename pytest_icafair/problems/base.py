@@ -2,7 +2,7 @@
 
 import dataclasses
 from abc import ABC, abstractmethod
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import cached_property
@@ -13,7 +13,7 @@ import numpy as np
 from .._validation import BadInput
 from ..mixtures.mixture import Mixture, Rng
 from ..mixtures.sources import SourceName
-from ..scoring.demand import Demand
+from ..scoring.thresholds import Threshold
 
 MAX_VALUES = 2**28
 
@@ -29,6 +29,10 @@ class Problem(ABC):
     """A family of mixtures. Its fields are its keys, and making one checks them."""
 
     is_slow_to_draw: ClassVar[bool] = False
+    # The ``model`` of its mixtures, as far as that is known without drawing one.
+    usual_model: ClassVar[str] = "instantaneous"
+    # Whether a measurement scores its mixtures by MER, because they have no SINR bound.
+    is_measured_by_mer: ClassVar[bool] = False
 
     @cached_property
     @abstractmethod
@@ -36,10 +40,10 @@ class Problem(ABC):
 
     @abstractmethod
     def generate(self, rng: np.random.Generator) -> Mixture:
-        """One mixture, whose ``scorer`` says how answers to it are scored."""
+        """One mixture."""
 
     @abstractmethod
-    def demand(self, fraction: float | None) -> Demand:
+    def threshold(self, fraction: float | None) -> Threshold:
         """What to ask if no MER threshold is given, or an error that says what is missing."""
 
     def __post_init__(self) -> None:
@@ -49,6 +53,13 @@ class Problem(ABC):
                 f"{n_channels} channels × {n_samples:,} samples is over the limit of "
                 f"{MAX_VALUES:,} values. Lower n_samples."
             )
+
+    @property
+    def model(self) -> str:
+        return self.usual_model
+
+    def refuse_if_unsuited(self, names: Collection[str]) -> None:  # noqa: B027
+        """Raise ``BadInput`` for a key or an awkward condition that cannot go with it."""
 
     @property
     def source_names(self) -> tuple[SourceName, ...]:

@@ -12,7 +12,7 @@ from ..mixtures.matrices import Construction, source_levels
 from ..mixtures.mixture import Mixture, Rng
 from ..mixtures.recordings import Audio
 from ..mixtures.sources import SAMPLE_RATE, SourceChoice
-from ..scoring.demand import Demand
+from ..scoring.thresholds import Threshold
 from .instantaneous import Instantaneous
 
 Stage: TypeAlias = Literal["mixture", "sources"]
@@ -24,6 +24,7 @@ _OPUS_SAMPLE_RATE = 24000
 class Coded(Instantaneous):
     usual = (2, 2**15)
     is_slow_to_draw = True
+    is_measured_by_mer = True
 
     sources: SourceChoice = "speech"
     mixing: Construction | ArrayLike = "symmetric"
@@ -68,7 +69,7 @@ class Coded(Instantaneous):
             encoder=encoder,
         )
 
-    def demand(self, fraction: float | None) -> Demand:
+    def threshold(self, fraction: float | None) -> Threshold:
         raise BadInput("min_mer_db is needed: a coded mixture has no SINR bound.")
 
     @property

@@ -14,7 +14,7 @@ from ..mixtures.head import brain_dipoles, electrodes, potentials
 from ..mixtures.mixture import Mixture, Rng, Targets, target_indices
 from ..mixtures.noise import add_noise
 from ..mixtures.sources import SourceName, standardise
-from ..scoring.demand import Demand
+from ..scoring.thresholds import Fraction, Threshold
 from .base import Problem, Size
 
 _CHANNELS, _SECONDS, _OUTPUTS = 32, 40, 15
@@ -88,10 +88,10 @@ class Eeg(Problem):
             n_outputs=n_outputs,
         )
 
-    def demand(self, fraction: float | None) -> Demand:
+    def threshold(self, fraction: float | None) -> Threshold:
         if fraction is None:
             raise BadInput("artefacts needs a threshold: give a fraction, such as 0.1.")
-        return Demand(fraction=fraction)
+        return Fraction(fraction)
 
     def __str__(self) -> str:
         _, n_channels, n_samples = self.size

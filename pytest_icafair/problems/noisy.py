@@ -14,7 +14,7 @@ from ..mixtures.mixture import Mixture, Rng, Targets
 from ..mixtures.noise import NoiseName, add_noise, draw_noise_law, noise_level, own_covariance
 from ..mixtures.recordings import Audio
 from ..mixtures.sources import AUDIO, SAMPLE_RATE, SourceChoice
-from ..scoring.demand import Demand, calibrated_demand
+from ..scoring.thresholds import Fraction, Threshold, calibrated
 from .instantaneous import Instantaneous
 
 # Under a fair 2 × 2 matrix, PCA and a fixed turn separate equally loud sources with no ICA.
@@ -57,12 +57,12 @@ class Noisy(Instantaneous):
             sample_rate=SAMPLE_RATE if is_audio else None,
         )
 
-    def demand(self, fraction: float | None) -> Demand:
+    def threshold(self, fraction: float | None) -> Threshold:
         noise = noise_level(self.sigma, self.snr_db) if isinstance(self.noise, str) else self.noise
         if fraction is not None:
             if not np.any(noise):
                 raise BadInput("fraction needs noise: with none there is no bound. Use min_mer_db.")
-            return Demand(fraction=fraction)
+            return Fraction(fraction)
         # The weakest source's bound, or a little less, before any matrix is drawn.
         n_sources, n_channels, n_samples = self.size
         if n_channels < n_sources:
@@ -73,7 +73,7 @@ class Noisy(Instantaneous):
         else:
             matrix = np.eye(n_channels, n_sources) if matrix is None else matrix
             bound = sinr_bound(matrix * levels, noise)
-        return calibrated_demand(self.source_names, max(bound.min(), 1e-30), n_samples)
+        return calibrated(self.source_names, max(bound.min(), 1e-30), n_samples)
 
     @property
     def _level_db(self) -> float:

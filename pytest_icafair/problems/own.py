@@ -10,7 +10,7 @@ import numpy as np
 from .._validation import BadInput
 from ..mixtures.mixture import Mixture
 from ..reference._rank import rank_of
-from ..scoring.demand import Demand
+from ..scoring.thresholds import Fraction, Threshold
 from .base import Problem, Size
 
 Draw = Callable[[np.random.Generator], Mixture]
@@ -30,6 +30,10 @@ class Own(Problem):
     @cached_property
     def size(self) -> Size:
         return Size(self._first.n_asked, *self._first.observed.shape)
+
+    @property
+    def model(self) -> str:
+        return self._first.model
 
     @property
     def needs_count(self) -> bool:
@@ -67,10 +71,10 @@ class Own(Problem):
             raise BadInput("draw gave a mixture whose X holds NaN or infinity.")
         return mixture
 
-    def demand(self, fraction: float | None) -> Demand:
+    def threshold(self, fraction: float | None) -> Threshold:
         if fraction is None:
             raise BadInput("draw needs a threshold: give fraction or min_mer_db.")
-        return Demand(fraction=fraction)
+        return Fraction(fraction)
 
     @cached_property
     def _function(self) -> Draw:

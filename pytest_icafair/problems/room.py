@@ -1,5 +1,6 @@
 """Sources in a room: each reaches each microphone through an impulse response."""
 
+from collections.abc import Collection
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -9,13 +10,14 @@ from numpy.typing import ArrayLike
 from .._validation import BadInput, number, whole_number
 from ..metrics.arrays import Array, as_array
 from ..mixtures.codecs import PEAK, Codec, Mode, check_coding, encoder_name, roundtrip
+from ..mixtures.conditions import NOT_IN_A_ROOM
 from ..mixtures.mixture import Mixture, Rng
 from ..mixtures.noise import add_noise, noise_level
 from ..mixtures.recordings import Audio
 from ..mixtures.rooms import convolve, draw_responses
 from ..mixtures.sources import SourceChoice, SourceName, standardise
 from ..mixtures.synthesis import unvoiced_speech
-from ..scoring.demand import Demand
+from ..scoring.thresholds import Fraction, Threshold
 from .base import Size
 from .mixed_sources import MixedSources
 
@@ -27,6 +29,8 @@ USUAL_FRACTIONS = 0.12, 0.054
 
 @dataclass(frozen=True, kw_only=True, eq=False)
 class Room(MixedSources):
+    usual_model = "convolutive"
+
     sources: SourceChoice = "non-stationary"
     rt60: float | None = None
     responses: ArrayLike | None = None
@@ -86,17 +90,20 @@ class Room(MixedSources):
             encoder=encoder,
             responses=responses,
             images=images,
-            scorer="convolutive",
         )
 
-    def demand(self, fraction: float | None) -> Demand:
+    def threshold(self, fraction: float | None) -> Threshold:
         n_sources, n_channels, _ = self.size
         if fraction is None and n_channels != n_sources:
             raise BadInput(
                 "With spare microphones, blind methods stay far from the reference level. Give a "
                 "fraction of it, such as 0.007."
             )
-        return Demand(fraction=fraction or USUAL_FRACTIONS[n_sources > 2])
+        return Fraction(fraction or USUAL_FRACTIONS[n_sources > 2])
+
+    def refuse_if_unsuited(self, names: Collection[str]) -> None:
+        for name in sorted({*NOT_IN_A_ROOM, "min_mer_db", "min_bin_mer_db"} & set(names)):
+            raise BadInput(f"{name} cannot go with rt60: a room has no one mixing matrix.")
 
     def _applies(self) -> dict[str, bool]:
         return super()._applies() | dict.fromkeys(("mode", "codec"), self.kbps is not None)

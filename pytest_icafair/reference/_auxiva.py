@@ -8,6 +8,7 @@ from numpy.typing import ArrayLike
 from .._validation import BadInput, whole_number
 from ..metrics.arrays import Array, adjoint, as_array, nonzero
 from ..metrics.spectra import cross_by_bin, regress_by_bin
+from ..separators.forms import STFT
 from ..separators.time_frequency import stft
 
 # Of the mean. They keep silent frames and empty bins from being divided by.
@@ -64,4 +65,4 @@ def auxiva(X: ArrayLike, *, n_sources: int | None = None, n_iter: int = 20) -> A
     return np.asarray(filters[:, np.sort(np.argsort(-powers)[:kept])])
 
 
-vars(auxiva)["icafair_by_bin"] = True
+vars(auxiva)["icafair_form"] = STFT

@@ -50,7 +50,8 @@ def write_report(path: Path, results: Sequence[Result], errors: Sequence[str]) -
     suffix = path.suffix.lower()
     if suffix == ".json":
         # Without what differs between runs, but for the mean time.
-        kept = [{k: v for k, v in each.items() if k not in ("draws", "place")} for each in results]
+        left_out = ("draws", "place", "aliases", "is_narrowed")
+        kept = [{k: v for k, v in each.items() if k not in left_out} for each in results]
         document = {"format": FORMAT, "versions": versions, "errors": errors, "results": kept}
         write_atomically(path, json.dumps(document, indent=1) + "\n")
     elif suffix == ".md":

@@ -104,16 +104,35 @@ def alike(failures: Iterable[Result]) -> list[list[Result]]:
 
 
 def never_judged(results: Iterable[Result]) -> list[str]:
-    """An error for each separator that has no answer scored, and no failure to show for it."""
-    return [
-        f"Nothing was judged for {name}: every scenario was skipped, or is a known failure in "
-        "which no answer could be scored."
-        for name, group in by_separator(of_suites(results)).items()
-        if not any(
-            result["outcome"] == "failed" or (result["judged"] and result["outcome"] != "skipped")
-            for result in group
+    """An error for each separator that a green run would say nothing about."""
+    errors: list[str] = []
+    for suite, of_suite in by_suite(of_suites(results)).items():
+        unjudged = [name for name, group in by_separator(of_suite).items() if _is_unjudged(group)]
+        errors += (
+            f"Nothing was judged for {name}: every scenario was skipped, or is a known failure in "
+            "which no answer could be scored."
+            for name in unjudged
         )
-    ]
+        outcomes = {result["outcome"] for result in of_suite} - {"skipped"}
+        separates = any(result["separates"] for result in of_suite)
+        if outcomes == {"xfailed"} and not (separates or unjudged):
+            errors.append(
+                f"{suite} does not separate even an easy problem. Its known failures cannot make "
+                "the run pass."
+            )
+    return errors
+
+
+def _is_unjudged(results: Sequence[Result]) -> bool:
+    for result in results:
+        if result["outcome"] == "failed" or (result["judged"] and result["outcome"] != "skipped"):
+            return False
+    # If the user picked out tests that do not apply, their skips are the whole answer. A skip
+    # that the separator itself called for has the kind "error".
+    return not all(
+        result["is_narrowed"] and result["outcome"] == "skipped" and result["kind"] != "error"
+        for result in results
+    )
 
 
 def notes(results: Iterable[Result]) -> list[str]:

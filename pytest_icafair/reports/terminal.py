@@ -10,9 +10,9 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from .._text import aligned, some
-from ..gates.baseline_file import Entries, entries_of
+from ..baselines.file import Entries, entries_of
 from .comparison import COMPARISON_NOTE, comparison
-from .results import Result, by_separator, by_suite, case_name, notes, of_scenarios, tally
+from .results import Result, alike, by_separator, by_suite, case_name, notes, of_scenarios, tally
 from .tables import VERDICTS_NOTE, verdict_table
 
 # Without -v, the summary keeps to this many rows of the terminal.
@@ -98,20 +98,25 @@ def _warnings(results: Sequence[Result]) -> list[str]:
 
 def _causes(results: Sequence[Result]) -> list[str]:
     """Those that several failures share."""
-    causes = Counter(r["cause"] for r in results if r["outcome"] == "failed" and r["cause"])
+    groups = alike(result for result in results if result["outcome"] == "failed")
     return [
-        f"{count} failed alike: {textwrap.shorten(cause, 200, placeholder=' …')}"
-        for cause, count in causes.most_common()
-        if count > 1
+        f"{len(group)} failed alike: {_shortened(group[0]['headline'])}"
+        for group in sorted(groups, key=len, reverse=True)
+        if len(group) > 1
     ]
+
+
+def _shortened(text: str) -> str:
+    return textwrap.shorten(text, 200, placeholder=" …")
 
 
 def baseline_lines(results: Sequence[Result], entries: Entries, path: Path) -> Iterator[str]:
     compared = [result for result in results if result["baseline_change_db"] is not None]
     improved = sum(result["improved"] for result in compared)
-    yield f"Compared {len(compared)} results with {path}; {improved} improved."
+    n_draws = sum(len(result["baseline_draws"]["score"]) for result in compared)
+    yield f"Compared {len(compared)} results with {path}, on {n_draws} draws; {improved} improved."
     for name, group in by_separator(results).items():
-        stored = entries_of(name, entries).keys()
+        stored = entries_of(name, group[0]["aliases"], entries).keys()
         passed = {result["scenario"] for result in group if result["outcome"] == "passed"}
         if new := passed - stored:
             yield f"  {name}: not yet stored, so judged by the gate alone: {some(sorted(new))}."

@@ -10,6 +10,7 @@ from typing import TypeAlias
 
 from .._validation import BadInput, suggest
 from ..mixtures.mixture import Mixture
+from ..separators.forms import SIGNALS, Form
 from .files import read_scenarios
 from .model import Scenario
 
@@ -39,15 +40,11 @@ def library(name: str = "full") -> tuple[Scenario, ...]:
     return tuple(scenario for file in SETS[name] for scenario in _read(file))
 
 
-def rooms() -> tuple[Scenario, ...]:
-    """Part of "standard" for a time-frequency separator. Others ask for them by name."""
-    return _read("rooms")
-
-
 @functools.cache
 def shipped() -> Selection:
     """Those of every set, and those that are in none."""
-    return dict.fromkeys([*library(), *rooms(), *_read("requested")])
+    others = sorted({file.stem for file in _FOLDER.glob("*.toml")} - set(SETS["full"]))
+    return dict.fromkeys([*library(), *(each for name in others for each in _read(name))])
 
 
 def names_a_file(choice: Choice) -> bool:
@@ -60,7 +57,7 @@ def select(
     choices: Choice | Iterable[Choice],
     folders: Sequence[Path] = (Path(),),
     own: Selection | None = None,
-    by_bin: bool = False,
+    form: Form = SIGNALS,
 ) -> Selection:
     """Resolve sets, globs of names, ``FILE.toml`` and ``FILE.toml::GLOB``.
 
@@ -70,8 +67,8 @@ def select(
     several = isinstance(choices, Iterable) and not isinstance(choices, str)
     for choice in choices if several else [choices]:  # type: ignore[union-attr]
         chosen |= _resolve(choice, folders, own or {})
-        if by_bin and isinstance(choice, str) and choice in ("standard", "full"):
-            chosen |= dict.fromkeys(rooms())
+        if form.scenario_file and isinstance(choice, str) and choice in ("standard", "full"):
+            chosen |= dict.fromkeys(_read(form.scenario_file))
     for name, count in Counter(scenario.name for scenario in chosen).items():
         if count > 1:
             raise BadInput(f"Two scenarios have the name {name!r}. Rename one.")
@@ -98,7 +95,9 @@ def _resolve(choice: object, folders: Sequence[Path], own: Selection) -> Selecti
         file = next(filter(Path.exists, places), places[0])
         return dict.fromkeys(matching(glob or "*", read_scenarios(file)), file)
     if not isinstance(choice, str):
-        hint = " To judge one mixture, use assert_sinr or assert_mer." * isinstance(choice, Mixture)
+        hint = ""
+        if isinstance(choice, Mixture):
+            hint = " To judge one mixture, use assert_sinr or assert_mer."
         raise BadInput(f"{choice!r:.80} is not a Scenario, a set, a glob or a TOML file.{hint}")
     found = library(choice) if choice in SETS else matching(choice, [*shipped(), *own])
     return {scenario: own.get(scenario) for scenario in found}

@@ -1,4 +1,4 @@
-"""``Scenario``: a flat front for a problem, a demand, a contract and a stopping rule."""
+"""``Scenario``: the keys that describe a problem, a threshold, a contract and a stopping rule."""
 
 import dataclasses
 import json
@@ -10,11 +10,8 @@ from typing import Any, Literal, NamedTuple
 import numpy as np
 
 from .._validation import BadInput, whole_number
-from ..contracts import CONTRACTS
-from ..contracts.trial import Contract
-from ..metrics.arrays import DB_LIMIT
+from ..domains.base import Domain
 from ..mixtures.codecs import Codec, Mode
-from ..mixtures.conditions import NOT_IN_A_ROOM
 from ..mixtures.matrices import Construction
 from ..mixtures.noise import NoiseName
 from ..mixtures.sources import KINDS, SourceName
@@ -25,8 +22,8 @@ from ..problems.mixed_sources import MixedSources
 from ..problems.noisy import Noisy
 from ..problems.own import Draw, Own
 from ..problems.room import Room
-from ..scoring.demand import Demand
-from .keys import BY_KIND, checked
+from ..scoring.thresholds import MinMer, ScoreOnly, Threshold
+from .keys import checked
 
 Matrix = Sequence[Sequence[float]]
 
@@ -40,7 +37,6 @@ class Sweep(NamedTuple):
 DECLARED = "declared"
 
 _VERDICT_KEYS = ("fraction", "min_mer_db", "min_bin_mer_db", "pass_rate", "repeat", "contract")
-_MER_KEYS = ("min_mer_db", "min_bin_mer_db")
 
 
 def _selects(problem: type[Problem]) -> Any:
@@ -155,13 +151,11 @@ class Scenario:
                 raise BadInput(f"{key} cannot go with a measurement, which has no verdict.")
         if self.fraction is not None and self.min_mer_db is not None:
             raise BadInput("fraction cannot go with min_mer_db. Keep one.")
-        if self.is_room:
-            for key in (*NOT_IN_A_ROOM & set(self.awkward), *self.settings(_MER_KEYS)):
-                raise BadInput(f"{key} cannot go with rt60: a room has no one mixing matrix.")
+        self.problem.refuse_if_unsuited([*self.awkward, *self.settings()])
         if self.repeat and self.contract:
             raise BadInput("repeat cannot go with contract. Keep one.")
-        if not self.is_only_by_bin:
-            self.demand()
+        if self.kind != "measurement":
+            self._usual_threshold()  # raises an error if a threshold is missing
 
     def declaring(self, kinds: Sequence[str]) -> "Scenario":
         """This scenario for a separator that declares ``kinds``."""
@@ -183,10 +177,19 @@ class Scenario:
         # Not its name, which changes with how it is imported. Fingerprints tell its draws apart.
         return given | {"draw": "own"} if self.draw else given
 
+    @property
+    def model(self) -> str:
+        """The ``model`` of its mixtures, as far as that is known without drawing one."""
+        return _PROBLEMS.get(self._selector or "", Noisy).usual_model
+
+    @property
+    def _selector(self) -> str | None:
+        """The key that chooses its kind of problem."""
+        return next((key for key in reversed(_PROBLEMS) if getattr(self, key) is not None), None)
+
     @cached_property
     def problem(self) -> Problem:
-        given = self.settings(_PROBLEM_KEYS)
-        selector = next((key for key in reversed(_PROBLEMS) if key in given), None)
+        given, selector = self.settings(_PROBLEM_KEYS), self._selector
         kind = _PROBLEMS[selector] if selector else Noisy
         if "targets" not in kind.known_keys():
             given.pop("targets", None)  # any mixture takes them once it is drawn
@@ -198,36 +201,30 @@ class Scenario:
         return kind(**given | ({"draw": self.draw} if self.draw else {}))
 
     @property
-    def is_only_by_bin(self) -> bool:
-        """Whether it has a threshold for time-frequency separators, and for no others."""
-        if self.min_bin_mer_db is None or self.fraction is not None:
-            return False
-        try:
-            self.demand()
-        except BadInput:
-            return True
-        return False
+    def contract_name(self) -> str | None:
+        """The contract that it names. With none, the scenario's kind decides what is checked."""
+        return "repeatable" if self.repeat else self.contract
 
-    @property
-    def is_room(self) -> bool:
-        return self.rt60 is not None
-
-    @property
-    def needs_every_draw(self) -> bool:
-        """Whether one draw cannot stand for the rest, even in a fast run."""
-        return self.kind == "measurement" or self.contract == "parity"
-
-    @property
-    def checks(self) -> Contract:
-        usual = "repeatable" if self.repeat else BY_KIND[self.kind].contract
-        return CONTRACTS[self.contract or usual]
-
-    def demand(self, by_bin: bool = False) -> Demand:
+    def threshold(self, domain: Domain) -> Threshold | None:
+        """What a separator must reach in this domain. None if the scenario does not say."""
         if self.kind == "measurement":
-            return Demand(min_mer_db=-DB_LIMIT) if self.kbps and not self.is_room else Demand()
-        if (by_bin and self.min_bin_mer_db is not None) or self.min_mer_db is not None:
-            return Demand(min_mer_db=self.min_bin_mer_db if by_bin else self.min_mer_db)
-        return self.problem.demand(self.fraction)
+            return ScoreOnly(by_mer=self.problem.is_measured_by_mer)
+        if (level_db := getattr(self, domain.mer_key)) is not None:
+            return MinMer(level_db)
+        # The thresholds of the user's own problem are meant for the user's own separator.
+        if domain.needs_own_threshold and not self.draw:
+            return None
+        return self._usual_threshold()
+
+    def _usual_threshold(self) -> Threshold | None:
+        if self.min_mer_db is not None:
+            return MinMer(self.min_mer_db)
+        try:
+            return self.problem.threshold(self.fraction)
+        except BadInput:
+            if self.min_bin_mer_db is None or self.fraction is not None:
+                raise
+            return None  # it is for time-frequency separators only
 
     def to_toml(self) -> str:
         """The scenario as a file that ``--icafair-scenarios`` reads."""

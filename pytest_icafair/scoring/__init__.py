@@ -1,1 +1,1 @@
-"""An answer and a mixture in; scores, levels and a diagnosis out."""
+"""Answers, thresholds and scores: what the domains are built from."""

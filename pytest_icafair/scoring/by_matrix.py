@@ -11,29 +11,32 @@ from ..metrics.matching import MISSING, match, match_by_sinr, matched
 from ..metrics.mer import pairwise_mer_db
 from ..metrics.moments import centred
 from ..metrics.scores import pairwise_signal_sinr, pairwise_sinr
+from ..mixtures.mixture import Mixture
 from ..separators.separation import BadAnswer
-from .answer import Answer, implied_mixing
-from .demand import Demand
+from .answer import Answer
 from .least_squares import LeastSquares
 from .score import Score
+from .thresholds import Fraction, Threshold
+from .underlying import implied_mixing, underlying_mixing, underlying_unmixing
 
 _LEAST_AGREEMENT = 0.999
 # How far a mixing may fall below the one that the unmixing beside it implies.
 _MIXING_MARGIN_DB = 3.0
 
 
-def score_by_matrix(answer: Answer, demand: Demand) -> list[Score]:
-    scorer, given, scores = _Scorer(answer, demand), answer.given, []
+def score_by_matrix(answer: Answer, mixture: Mixture, threshold: Threshold) -> list[Score]:
+    scorer, scores = _Scorer(answer, mixture, threshold), []
     if answer.unmixing is not None:
-        scores.append(scorer.linear("unmixing", answer.unmixing))
-    if given.sources is not None:
-        fitted = LeastSquares(given.sources, answer.mixture.observed)
+        scores.append(scorer.linear("unmixing", underlying_unmixing(answer.unmixing, mixture)))
+    if answer.sources is not None:
+        fitted = LeastSquares(answer.sources, mixture.observed)
         scores.append(scorer.signals(fitted))
-        if given.unmixing is not None:
-            _require_agreement(fitted.agreement(given.unmixing), scores)
-            scores[0] = replace(scores[0], gains=fitted.gain(given.unmixing))
+        if answer.unmixing is not None:
+            _require_agreement(fitted.agreement(answer.unmixing), scores)
+            scores[0] = replace(scores[0], gains=fitted.gain(answer.unmixing))
     if answer.mixing is not None:
-        scores.append(scorer.mixing(answer.mixing, scores[0] if scores else None))
+        mixing = underlying_mixing(answer.mixing, mixture)
+        scores.append(scorer.mixing(mixing, scores[0] if scores else None))
     return scores
 
 
@@ -47,26 +50,25 @@ def _require_agreement(agreement: Array, scores: list[Score]) -> None:
                 f"The parts disagree: row {output} of the unmixing, applied to X, has a "
                 f"correlation of {max(agreement[output], 0) ** 0.5:.3f} with row {output} of the "
                 f"sources. Scored apart, {' and '.join(passing) or 'neither'} would pass. "
-                "The unmixing must include the whitening, and have the sources' order."
+                "The unmixing must include the whitening, and have the sources' order.",
+                cause="The unmixing, applied to X, does not give the sources.",
             )
 
 
 class _Scorer:
-    def __init__(self, answer: Answer, demand: Demand) -> None:
-        self._answer, self._sources = answer, answer.mixture.sources
-        self._truth = answer.mixture.underlying
+    def __init__(self, answer: Answer, mixture: Mixture, threshold: Threshold) -> None:
+        self._answer, self._mixture, self._truth = answer, mixture, mixture.underlying
         self._A, self._noise = self._truth.mixing, self._truth.noise_covariance
-        self._by_mer = demand.min_mer_db is not None
-        if demand.min_mer_db is not None:
-            self._required_db = np.full(len(self._sources), float(demand.min_mer_db))
-        else:
+        self._by_mer = threshold.by_mer
+        bound = np.full(len(mixture.sources), np.inf)
+        if not self._by_mer:
             bound = sinr_bound(self._A, self._truth.sigma or self._noise)
-            # Sources that are not targets count as noise, but may leave a target clear of it.
-            unbounded = not self._noise.any() or (self._truth.labels and bound.max() > 1e12)
-            if demand.fraction and unbounded:
-                raise BadInput("fraction needs noise: with none there is no bound. Use min_mer_db.")
-            self._bound_db = decibels(bound)
-            self._required_db = decibels(demand.required_sinr(bound, self._sources.shape[1]))
+        # Sources that are not targets count as noise, but may leave a target clear of it.
+        unbounded = not self._noise.any() or (self._truth.labels and bound.max() > 1e12)
+        if isinstance(threshold, Fraction) and unbounded:
+            raise BadInput("fraction needs noise: with none there is no bound. Use min_mer_db.")
+        self._bound_db = decibels(bound)
+        self._required_db = threshold.required_db(bound, mixture.sources.shape[1])
 
     def linear(self, part: str, rows: Array) -> Score:
         if self._by_mer:
@@ -75,10 +77,10 @@ class _Scorer:
         return self._sinr(part, pairwise_sinr(rows, self._A, self._noise), rows)
 
     def signals(self, fitted: LeastSquares) -> Score:
-        score = self.linear("sources", self._answer.undo(fitted.unmixing))
+        score = self.linear("sources", underlying_unmixing(fitted.unmixing, self._mixture))
         if self._by_mer or fitted.is_linear[score.outputs].all():
             return score
-        pairwise = pairwise_signal_sinr(fitted.outputs, centred(self._sources))
+        pairwise = pairwise_signal_sinr(fitted.outputs, centred(self._mixture.sources))
         return self._sinr("sources (nonlinear, so the bound does not apply)", pairwise, None)
 
     def mixing(self, estimate: Array, beside: Score | None) -> Score:
@@ -93,8 +95,9 @@ class _Scorer:
         if not self._by_mer and (matched(pairwise, beside.outputs) < required_db).any():
             # Noise biases every estimate of the mixing, so ask no more than the unmixing gives.
             implied = [] if beside.unmixing is None else [self._implied_mixing(beside.unmixing)]
-            if (unmixing := self._answer.given.unmixing) is not None:
-                implied.append(self._answer.undo_mixing(np.linalg.pinv(unit_rows(unmixing))))
+            if (unmixing := self._answer.unmixing) is not None:
+                inverse = np.linalg.pinv(unit_rows(unmixing))
+                implied.append(underlying_mixing(inverse, self._mixture))
             given = [matched(pairwise_mer_db(each, self._A), beside.outputs) for each in implied]
             required_db = np.min([required_db, *given], axis=0) - _MIXING_MARGIN_DB
         return self._mer("mixing", pairwise, beside.outputs, required_db)
@@ -110,11 +113,19 @@ class _Scorer:
     def _sinr(self, part: str, pairwise: Array, rows: Array | None) -> Score:
         outputs = match_by_sinr(pairwise)
         achieved_db = decibels(matched(pairwise, outputs))
-        return Score("SINR", part, achieved_db, self._required_db, self._bound_db, outputs, rows)
+        return Score(
+            "SINR",
+            part,
+            achieved_db,
+            self._required_db,
+            bound_db=self._bound_db,
+            outputs=outputs,
+            unmixing=rows,
+        )
 
     @staticmethod
     def _mer(
         part: str, pairwise: Array, outputs: Array, required_db: Array, rows: Array | None = None
     ) -> Score:
         achieved_db = matched(pairwise, outputs, -DB_LIMIT)
-        return Score("MER", part, achieved_db, required_db, None, outputs, rows)
+        return Score("MER", part, achieved_db, required_db, outputs=outputs, unmixing=rows)

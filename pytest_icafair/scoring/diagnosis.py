@@ -1,6 +1,6 @@
 """What the numbers of a shortfall point to, when they point anywhere."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 
 import numpy as np
 
@@ -9,27 +9,31 @@ from ..metrics.matching import MISSING, match
 from ..metrics.scores import sir
 from ..mixtures.mixture import Mixture
 from ..mixtures.sources import KINDS, kinds_of
-from ..separators.separation import Parts
-from .demand import Demand
+from .answer import Answer
+from .by_matrix import score_by_matrix
 from .limits import out_of_reach, whitenings
-from .score import Score, all_passed
-from .scorers import score_parts
+from .score import Finding, Score, all_passed
+from .thresholds import Fraction, Threshold
 
 WIDE_GAP_DB = 6.0
 
 
-def diagnose(parts: Parts, score: Score, mixture: Mixture, demand: Demand) -> list[str]:
+def diagnose_matrix(
+    answer: Answer, score: Score, mixture: Mixture, threshold: Threshold
+) -> list[Finding]:
     """Findings on the part that ``score`` judged."""
-    if score.findings:
-        return score.findings(score.required_db)
-    findings = list(_orientation(parts, score, mixture, demand))
+
+    def passes(candidate: Answer) -> bool:
+        return all_passed(score_by_matrix(candidate, mixture, threshold))
+
+    findings = list(wrong_orientation(answer, score.part, passes))
     # What follows reads WA as the whole story, which it is not when sources count as noise.
     is_whole = mixture.n_asked == len(mixture.sources)
     if not findings and is_whole and score.unmixing is not None and score.outputs is not None:
         findings += _outputs(score.unmixing, score.outputs, mixture)
         findings += _source_kinds(score, mixture)
-    if demand.fraction is not None and (advice := out_of_reach(mixture, demand.fraction)):
-        findings.append(advice)
+    if isinstance(threshold, Fraction) and (advice := out_of_reach(mixture, threshold.share)):
+        findings.append(Finding("The threshold is out of reach", advice))
     return findings
 
 
@@ -39,36 +43,44 @@ def gain_matrix(unmixing: Array, mixture: Mixture) -> Array:
     return np.abs(unit_rows(unmixing @ (underlying.mixing * underlying.sources.std(axis=1))))
 
 
-def _orientation(parts: Parts, score: Score, mixture: Mixture, demand: Demand) -> Iterator[str]:
-    given = parts.arrays.get(score.part)
-    if given is None or score.part == "sources":
+def wrong_orientation(
+    answer: Answer, part: str, is_passing: Callable[[Answer], bool]
+) -> Iterator[Finding]:
+    """Whether a matrix would pass if it were transposed, inverted or given alone."""
+    given = answer.parts.get(part)
+    if given is None or part == "sources":
         return
 
     def passes(candidate: Array) -> bool:
-        return all_passed(score_parts(Parts.only(score.part, candidate), mixture, demand))
+        return is_passing(Answer.of_one_part(part, candidate))
 
-    if score.part == "mixing" and passes(given):
-        yield "The mixing would pass alone: its columns are not in the order of the outputs."
+    if part == "mixing" and passes(given):
+        yield Finding(
+            "The mixing would pass alone", "its columns are not in the order of the outputs"
+        )
         return
-    if given.shape[-1] != given.shape[-2] or (parts.by_bin and not np.isfinite(given).all()):
+    if given.shape[-1] != given.shape[-2] or not np.isfinite(given).all():
         return
-    other = "mixing" if score.part == "unmixing" else "unmixing"
+    other = "mixing" if part == "unmixing" else "unmixing"
     inverse = np.linalg.pinv(given / (np.abs(given).max() or 1))
     if passes(given.swapaxes(-1, -2)):
-        yield f"The {score.part} matrix is transposed: its transpose would pass."
+        yield Finding(f"The {part} matrix is transposed", "its transpose would pass")
     elif passes(inverse):
-        yield f"This is the {other} matrix, not the {score.part}: its inverse would pass."
+        yield Finding(f"This is the {other} matrix, not the {part}", "its inverse would pass")
     elif passes(inverse.swapaxes(-1, -2)):
-        yield f"This is the {other} matrix, transposed: the transpose of its inverse would pass."
+        yield Finding(
+            f"This is the {other} matrix, transposed", "the transpose of its inverse would pass"
+        )
 
 
-def _outputs(unmixing: Array, outputs: Array, mixture: Mixture) -> Iterator[str]:
+def _outputs(unmixing: Array, outputs: Array, mixture: Mixture) -> Iterator[Finding]:
     if missing := int(np.sum(outputs == MISSING)):
-        yield f"There are {len(outputs)} sources but only {len(outputs) - missing} outputs."
+        counts = f"there are {len(outputs)} sources but only {len(outputs) - missing} outputs"
+        yield Finding("Outputs are missing", counts)
         return
     rows, gain = unmixing[outputs], gain_matrix(unmixing, mixture)[outputs]
     if dead := [int(output) for output in outputs[~gain.any(axis=1)]]:
-        yield f"Output {dead[0]} is dead: it carries no source."
+        yield Finding(f"Output {dead[0]} is dead", "it carries no source")
         return
     covariance = mixture.underlying.covariance
     correlation = _correlation(rows, covariance)
@@ -79,18 +91,21 @@ def _outputs(unmixing: Array, outputs: Array, mixture: Mixture) -> Iterator[str]
     if min(gain[first, source], gain[second, source]) > 0.97 and first != second:
         pair = sorted(outputs[[first, second]])
         both = f"outputs {pair[0]} and {pair[1]} are {mixture.label(source)}"
-        yield f"Two outputs carry one source: {both}."
+        yield Finding("Two outputs carry one source", both)
     elif (np.abs(unit_rows(rows)).max(axis=1) > 0.9999).all():
-        yield "The outputs are the input channels: nothing was unmixed."
+        yield Finding("The outputs are the input channels", "nothing was unmixed")
     elif is_rotation and not uncorrelated and np.linalg.cond(covariance) > 2:
-        yield (
-            "The whitening was left out: the matrix is a rotation, but the channels are not "
-            "white. Return W @ K for a whitening K."
+        yield Finding(
+            "The whitening was left out",
+            "the matrix is a rotation, but the channels are not white. Return W @ K for a "
+            "whitening K",
         )
     elif uncorrelated and _has_transposed_rotation(unmixing, mixture):
-        yield "The rotation is transposed: for a whitening K, return V.T @ K in place of V @ K."
+        yield Finding(
+            "The rotation is transposed", "for a whitening K, return V.T @ K in place of V @ K"
+        )
     elif uncorrelated and _is_unrotated(rows, gain, mixture):
-        yield "The outputs are only whitened: they are uncorrelated, but still mixed."
+        yield Finding("The outputs are only whitened", "they are uncorrelated, but still mixed")
 
 
 def _correlation(rows: Array, covariance: Array) -> Array:
@@ -122,14 +137,14 @@ def _is_unrotated(rows: Array, gain: Array, mixture: Mixture) -> bool:
     )
 
 
-def only_one_kind_failed(kind: str, other: str) -> str:
-    return (
-        f"Only the {kind.replace('-g', '-G')} sources failed. If the method is not meant for "
-        f"them, declare sources=[{other!r}]."
+def only_one_kind_failed(kind: str, other: str) -> Finding:
+    return Finding(
+        f"Only the {kind.replace('-g', '-G')} sources failed",
+        f"if the method is not meant for them, declare sources=[{other!r}]",
     )
 
 
-def _source_kinds(score: Score, mixture: Mixture) -> Iterator[str]:
+def _source_kinds(score: Score, mixture: Mixture) -> Iterator[Finding]:
     kinds = np.array([kinds_of(name)[0] for name in mixture.source_names])
     for kind, other in (KINDS[:2], KINDS[1::-1]):
         # By a wide gap: a near miss on one source says nothing of its kind.

@@ -1,32 +1,42 @@
 """The message of a shortfall: a table by source, then what it points to."""
 
-from typing import NamedTuple
+from dataclasses import dataclass, replace
 
 from .._text import aligned
 from ..metrics.arrays import decibels
 from ..mixtures.mixture import Mixture
-from ..separators.separation import Parts
-from .demand import Demand
-from .diagnosis import diagnose, gain_matrix
+from .diagnosis import gain_matrix
 from .limits import attainable
-from .score import Score
+from .score import Finding, Score
+from .thresholds import Fraction, Threshold
 
 _MAX_ROWS = 8
 _MAX_PICTURED_SOURCES = 64
 
 
-class Explanation(NamedTuple):
+@dataclass(frozen=True)
+class Explanation:
     text: str
-    diagnosis: list[str]
+    diagnosis: tuple[str, ...] = ()
+    # Failures with the same cause are reported together. None is a cause that is not known.
+    cause: str | None = None
+    # The cause in one line, with this failure's own figures.
+    headline: str | None = None
+    # |WA|, for a report to picture.
     gain: list[list[float]] | None = None
 
+    def led_by(self, finding: Finding) -> "Explanation":
+        """With this finding before the others, as the cause."""
+        diagnosis = (str(finding), *self.diagnosis)
+        return replace(self, diagnosis=diagnosis, cause=finding.cause, headline=str(finding))
 
-def explain(parts: Parts, scores: list[Score], mixture: Mixture, demand: Demand) -> Explanation:
-    """Explain the first part that fell short."""
-    score = next(score for score in scores if not score.passed)
-    worst = score.worst
-    is_fraction = demand.fraction and score.bound_db is not None
-    share = f" ({demand.fraction:g} of the {_level(mixture)})" if is_fraction else ""
+
+def explain_shortfall(
+    score: Score, mixture: Mixture, threshold: Threshold, findings: list[Finding]
+) -> Explanation:
+    worst, share = score.worst, ""
+    if isinstance(threshold, Fraction) and score.bound_db is not None:
+        share = f" ({threshold.share:g} of the {score.bound_name})"
     achieved_db, required_db = score.achieved_db[worst], score.required_db[worst]
     headline = (
         f"{score.metric} of the {score.part}: {mixture.label(worst)} reached {achieved_db:.1f} dB, "
@@ -36,18 +46,16 @@ def explain(parts: Parts, scores: list[Score], mixture: Mixture, demand: Demand)
     gain, outputs = None, score.outputs
     if score.unmixing is not None and outputs is not None and len(outputs) <= _MAX_PICTURED_SOURCES:
         gain = gain_matrix(score.unmixing, mixture)[outputs[outputs >= 0]].round(3).tolist()
-    return Explanation("\n".join(lines), diagnose(parts, score, mixture, demand), gain)
-
-
-def _level(mixture: Mixture) -> str:
-    """A room's Wiener filters are no bound: a longer window can beat them."""
-    return "reference" if mixture.is_room else "bound"
+    explanation = Explanation("\n".join(lines), gain=gain)
+    for finding in reversed(findings):
+        explanation = explanation.led_by(finding)
+    return explanation
 
 
 def _table(score: Score, mixture: Mixture) -> list[str]:
     columns = {"achieved": score.achieved_db, "required": score.required_db}
     if score.bound_db is not None:
-        columns[_level(mixture)] = score.bound_db
+        columns[score.bound_name] = score.bound_db
     if score.metric == "SINR" and (estimate := attainable(mixture)) is not None:
         columns["attainable (est.)"] = decibels(estimate)
     shown = sorted((score.achieved_db - score.required_db).argsort()[:_MAX_ROWS])

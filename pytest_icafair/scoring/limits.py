@@ -34,19 +34,19 @@ def out_of_reach(mixture: Mixture, fraction: float) -> str | None:
     if allowed >= fraction:
         return None
     if allowed == 0:
-        return "No blind method can separate these sources: more than one is Gaussian."
+        return "no blind method can separate these sources, because more than one is Gaussian"
     text = (
         f"{n_samples:,} samples do not allow a fraction of {fraction:g}: the best blind method "
         f"would reach an estimated {allowed:.2g} of the bound. Lower the fraction"
     )
     if fraction == 1:
-        return f"{text}."
+        return text
     # Interference relative to the bound's error falls as 1/N, and about as 1/σ².
     excess = _HEADROOM * (1 / allowed - 1) / (1 / fraction - 1)
     text += f", or use about {_round_up(excess * n_samples):,.0f} samples"
     if truth.sigma and (sigma := _round_up(truth.sigma * excess**0.5)) < 1:
         text += f", or σ of about {sigma:g}"
-    return f"{text}."
+    return text
 
 
 def whitenings(covariance: Array) -> tuple[Array, Array]:

@@ -1,7 +1,7 @@
 """One part of an answer, measured against what was required of it."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import KW_ONLY, dataclass
 
 import numpy as np
 
@@ -12,6 +12,18 @@ _ROUNDING_DB = 1e-7
 
 
 @dataclass(frozen=True)
+class Finding:
+    """One thing that a shortfall points to."""
+
+    # Failures with the same cause are reported together, so it holds no figures.
+    cause: str
+    detail: str = ""
+
+    def __str__(self) -> str:
+        return f"{self.cause}: {self.detail}." if self.detail else f"{self.cause}."
+
+
+@dataclass(frozen=True)
 class Score:
     """Arrays hold one value for each source."""
 
@@ -19,7 +31,10 @@ class Score:
     part: str
     achieved_db: Array
     required_db: Array
+    _: KW_ONLY
     bound_db: Array | None = None
+    # What to call ``bound_db``: "bound", or "reference" if an answer can exceed it.
+    bound_name: str = "bound"
     # The output matched to each source, where there is one matching.
     outputs: Array | None = None
     # The linear map that the part amounts to, on the underlying problem's channels.
@@ -29,7 +44,7 @@ class Score:
     # In a room: "hertz", and the worst source's "score_db" and "reference_db" in each band.
     by_frequency: dict[str, list[float]] | None = None
     # What the scorer itself can tell of a shortfall from a given level, worked out only on demand.
-    findings: Callable[[Array], list[str]] | None = None
+    findings: Callable[[Array], list[Finding]] | None = None
 
     @property
     def short(self) -> Array:

@@ -1,26 +1,21 @@
-"""What every kind of separator has: declared abilities, and a run from a request to plain data."""
+"""What every kind of separator has: what it can be told, and a way to make a fresh instance."""
 
-import copy
 import functools
-import time
-import traceback
 from abc import ABC, abstractmethod
-from collections.abc import Collection, Mapping
-from dataclasses import dataclass, field, replace
+from collections.abc import Callable, Collection, Mapping
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Self
 
 import numpy as np
 
-from .._validation import BadInput, MissingExtra, one_of, suggest
+from .._validation import BadInput, one_of, suggest
 from ..metrics.arrays import Array
-from ..mixtures.mixture import copy_of
 from ..mixtures.sources import KINDS
-from .isolation import isolated
-from .separation import BadAnswer, Parts, Separation
+from .forms import SIGNALS, Form
 
 DEFAULT_KINDS = KINDS[:2]
-# What a separator may be able to do, each as it ends "needs a separator that".
+# What a separator may be able to do. Each text completes "needs a separator that".
 ABILITIES = {
     "seed": "takes a seed",
     "n_sources": "can be told the number of sources",
@@ -33,118 +28,91 @@ ABILITIES = {
 
 
 @dataclass(frozen=True)
-class Request:
-    """One fit. A separator is told as much of this as it has the ability to hear."""
+class Settings:
+    """What one fit is told. A separator gets only the settings that it has a parameter for."""
 
-    X: Array
     # None leaves the number to the separator.
     n_sources: int | None
     seed: int
-    # Starts numpy's and Python's global generators.
-    global_seed: int
     max_iter: int | None = None
     w_init: Array | None = None
-    # The rest are for estimators. Whether to call fit and transform in place of fit_transform:
-    by_fit: bool = False
-    # Channels to fit the same instance on first.
-    earlier: Array | None = None
-    # Channels to transform with the fitted model.
-    transform: tuple[Array, ...] = ()
-    # For each signal, invert the outputs without the one most like it. None stands for no signal.
-    reconstruct: tuple[Array | None, ...] = ()
-    watch_parameters: bool = False
-    name_outputs: bool = False
 
 
-@dataclass
-class Fit:
-    """What came of a request. Signals are (rows, samples)."""
+@dataclass(frozen=True)
+class Instance:
+    """A separator with its settings. An estimator's instance has more methods."""
 
-    answer: Any = None
-    # The answer sorted into arrays, once it has been read.
-    parts: Parts = field(default_factory=Parts)
-    transformed: list[Array] = field(default_factory=list)
-    reconstructed: list[Array] = field(default_factory=list)
-    output_names: list[str] | None = None
-    # Why there is no answer.
-    crash: str | None = None
-    # None for a separator's first call, which may be spent compiling.
-    seconds: float | None = None
-    warnings: set[str] = field(default_factory=set)
-    changed_error_state: bool = False
-    # What it was given and wrote to: "input", "w_init", or the names of its parameters.
-    changed: list[str] = field(default_factory=list)
-
-    @property
-    def separation(self) -> Separation:
-        """The answer's named parts, of which a bare array has none."""
-        return self.answer if isinstance(self.answer, Separation) else Separation()
-
-    @property
-    def n_iter(self) -> int | None:
-        """The iterations reported; the most, if there is a count for each component."""
-        counts = np.asarray(self.separation.n_iter)
-        return int(counts.max()) if counts.size and counts.dtype.kind in "iuf" else None
-
-    @property
-    def converged(self) -> bool | None:
-        claim = self.separation.converged
-        return None if claim is None else bool(np.all(claim))
+    # Takes (channels, samples), and returns an array or a Separation.
+    separate: Callable[[Array], Any]
 
 
 class Separator(ABC):
     """A user's separator, with what it can be told and what it declares."""
 
     def __init__(self, target: Any, sources: Collection[str] | None) -> None:
-        self.target, self._called = target, False
+        self.target = target
         self.abilities: set[str] = set()
-        # For baselines and reports, if its kind knows better than an import path.
+        # Its name in baselines and reports, if that is not to be an import path.
         self.own_name: str | None = None
-        # The awkward conditions and contracts that would pass untested, each with why to skip it.
-        self.blind_to: Mapping[str, str] = {}
-        # Sizes that the user has fixed: a number of components, and that of an initial guess.
-        self.own_n_sources: int | None = None
-        self.only_n_sources: int | None = None
-        inner = target.func if isinstance(target, functools.partial) else target
-        self.by_bin: bool = getattr(inner, "icafair_by_bin", False)
+        # The awkward conditions and contracts that cannot be tested on it, each with the reason.
+        self.untestable: Mapping[str, str] = {}
+        # The number of components that the user has set.
+        self.fixed_count: int | None = None
+        # The size of the user's own w_init. No other number of sources can be fitted.
+        self.guess_size: int | None = None
+        # Whether it has been called. The first call is not timed, because it may compile code.
+        self.is_warm = False
+        inner = unwrap_partial(target)
+        self.form: Form = getattr(inner, "icafair_form", SIGNALS)
         self.usual_kinds = check_kinds(getattr(inner, "icafair_sources", DEFAULT_KINDS))
         self.kinds = self.usual_kinds if sources is None else check_kinds(sources)
 
-    def _note_fixed(self, role: str, value: Any) -> None:
+    def _note_fixed(self, setting: str, value: Any) -> None:
         """Take note of a value that the user has set, and that we therefore leave alone."""
-        if role == "seed":
-            self.abilities.add(role)
-        elif role == "n_sources" and isinstance(value, int | np.integer):
-            self.own_n_sources = int(value)
-        elif role == "w_init" and np.ndim(value) == 2:
-            self.own_n_sources = self.only_n_sources = len(value)
+        is_integer = isinstance(value, int | np.integer)
+        # A generator is no seed: it moves on with each fit, so the answers may differ.
+        is_generator = isinstance(value, np.random.RandomState | np.random.Generator)
+        if setting == "seed" and not is_generator:
+            self.abilities.add(setting)
+        elif setting == "n_sources" and is_integer:
+            self.fixed_count = int(value)
+        elif setting == "w_init" and np.ndim(value) == 2:
+            self.fixed_count = self.guess_size = len(value)
 
     @staticmethod
     @abstractmethod
-    def accepts(target: Any) -> bool: ...
+    def accepts(target: Any) -> bool:
+        """Whether the user's object is a separator of this kind."""
 
     @abstractmethod
-    def separate(self, request: Request) -> Any:
-        """The part of a run that is timed."""
+    def build(self, settings: Settings) -> Any:
+        """A fresh instance, whose ``separate`` method makes one fit."""
 
     @abstractmethod
     def options(self) -> dict[str, Any]:
-        """The options that can be set by name, with the values that they have now."""
+        """The options that it names, with the values that they have now."""
 
     @abstractmethod
     def _configured(self, options: Mapping[str, Any]) -> Any:
         """The target, with these options."""
 
-    def takes(self, option: str) -> bool:
+    def names(self, option: str) -> bool:
+        """Whether it has this option by name, and not only through ``**kwargs``."""
         return option in self.options()
+
+    def takes(self, option: str) -> bool:
+        return self.names(option)
 
     def with_options(self, options: Mapping[str, Any]) -> Self:
         for name in options:
             if not self.takes(name):
-                raise BadInput(
-                    f"The separator has no option {name!r}. {suggest(name, self.options())}"
-                )
-        return type(self)(self._configured(options), self.kinds) if options else self
+                raise BadInput(self._no_such_option(name))
+        if not options:
+            return self
+        return type(self)(self._configured(options), self.kinds)
+
+    def _no_such_option(self, name: str) -> str:
+        return f"The separator has no option {name!r}. {suggest(name, self.options())}"
 
     def check_options(self) -> None:  # noqa: B027
         """Raise ``BadInput`` if it cannot run with the options that it has now."""
@@ -152,49 +120,27 @@ class Separator(ABC):
     def prepare(self, folder: Path) -> None:  # noqa: B027
         """Before the tests, raise ``BadInput`` if none could run. pytest began in ``folder``."""
 
+    def check_ready(self) -> None:  # noqa: B027
+        """Before a fit, raise ``BadInput`` for a mistake that would be taken for a crash."""
+
     def close(self) -> None:  # noqa: B027
         """After the tests, end whatever it has kept running."""
 
-    def read(self, outcome: Any, request: Request) -> Fit:
-        """What ``separate`` gave, with whatever else the request asks of it."""
-        return Fit(outcome)
-
-    def hint(self, problem: str, request: Request) -> str:
+    def hint(self, problem: str, X: Array) -> str:
         """What to add to the message of a crash, or of an answer that cannot be read."""
         return ""
 
     def footnote(self) -> str:
-        """What any failed test's message should say of it, such as how to try it by hand."""
+        """What any failed test's message should add, such as how to try it by hand."""
         return ""
 
-    def run(self, request: Request) -> Fit:
-        """Fit on a copy of X, so that nothing it does reaches another trial or test."""
-        X, w_init, seconds = copy_of(request.X), copy.copy(request.w_init), 0.0
-        with isolated(request.global_seed) as warned:
-            error_state, start = np.geterr(), time.perf_counter()
-            try:
-                outcome = self.separate(replace(request, X=X, w_init=w_init))
-                seconds = time.perf_counter() - start
-                fit = self.read(outcome, request)
-            except MissingExtra:
-                raise
-            except (Exception, SystemExit) as error:
-                fit = Fit(crash=_describe(error))
-            if self._called:
-                fit.seconds = seconds or time.perf_counter() - start
-            self._called = True
-            fit.changed_error_state = np.geterr() != error_state
-        fit.warnings = {text[:300] for text in warned}
-        fit.changed += ["input"] * is_changed(X, request.X)
-        fit.changed += ["w_init"] * is_changed(w_init, request.w_init)
-        return fit
+
+def unwrap_partial(target: Any) -> Any:
+    return target.func if isinstance(target, functools.partial) else target
 
 
-def is_changed(given: Array | None, original: Array | None) -> bool:
-    if given is None or original is None:
-        return False
-    # A row at a time, so that the comparison takes little memory.
-    return given.shape != original.shape or not all(map(np.array_equal, given, original))
+def bound_keywords(target: Any) -> dict[str, Any]:
+    return dict(target.keywords) if isinstance(target, functools.partial) else {}
 
 
 def check_kinds(sources: Collection[str]) -> tuple[str, ...]:
@@ -204,12 +150,3 @@ def check_kinds(sources: Collection[str]) -> tuple[str, ...]:
     if not declared:
         raise BadInput(f"sources is empty. Declare at least one of: {', '.join(KINDS)}.")
     return tuple(kind for kind in KINDS if kind in declared)
-
-
-def _describe(crash: BaseException) -> str:
-    if isinstance(crash, BadAnswer):
-        return str(crash)
-    frames = traceback.extract_tb(crash.__traceback__)
-    theirs = [frame for frame in frames if Path(frame.filename).parent != Path(__file__).parent]
-    where = [f"  at {frame.filename}:{frame.lineno} in {frame.name}" for frame in theirs[-5:]]
-    return "\n".join([f"The separator raised {type(crash).__name__}: {crash}", *where])

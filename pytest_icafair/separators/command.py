@@ -5,21 +5,23 @@ import shlex
 from collections import defaultdict
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from functools import partial
 from pathlib import Path
 from typing import Any
 
 from .._validation import BadInput, number
-from .base import Fit, Request, Separator
+from ..metrics.arrays import Array
+from .base import Instance, Separator, Settings
 from .fit_folders import fit_folder, kept
-from .hangs import Hangs
+from .hangs import Hangs, Job
 from .matrix_text import read_output, write_input
 from .program import PersistentProgram, Program
 from .separation import Separation
 from .template import fill, placeholders, split
 
-# The placeholders that we fill: with files, and with the fields of a request.
+# The placeholders that we fill: with files, and with settings.
 _FILES, _TOLD = ("input", "output"), ("n_sources", "seed")
-_BLIND_TO = {
+_UNTESTABLE = {
     **dict.fromkeys(("float32", "int16"), "needs a dtype, which a command's text cannot carry"),
     **dict.fromkeys(("fortran", "strided"), "needs a layout, which a command's text cannot carry"),
     "no-warnings": "needs warnings, which cannot be told from the rest that a command prints",
@@ -81,7 +83,7 @@ class Command(Separator):
 
     def __init__(self, target: CommandLine, sources: Collection[str] | None) -> None:
         super().__init__(target, sources)
-        self.own_name, self.blind_to = target.name, _BLIND_TO
+        self.own_name, self.untestable = target.name, _UNTESTABLE
         self._last_folder: Path | None = None
         for name in set(_TOLD) & self.options().keys():
             if name in target.options:
@@ -97,13 +99,10 @@ class Command(Separator):
         names = (name for name in placeholders(self.target.job) if name not in _FILES)
         return {name: self.target.options.get(name, ...) for name in names}
 
-    def takes(self, option: str) -> bool:
-        return True  # so that the refusal below, which says what to add, is the one given
+    def _no_such_option(self, name: str) -> str:
+        return f"The command has no place for the option {name!r}. Add {{{name}}}."
 
     def _configured(self, options: Mapping[str, Any]) -> CommandLine:
-        for name in options:
-            if name not in self.options():
-                raise BadInput(f"The command has no place for the option {name!r}. Add {{{name}}}.")
         return replace(self.target, options={**self.target.options, **options})
 
     def check_options(self) -> None:
@@ -123,33 +122,35 @@ class Command(Separator):
     def close(self) -> None:
         self.target.program.close()
 
-    def run(self, request: Request) -> Fit:
-        # Outside a suite nothing has checked these, and inside the fit they would pass for a crash.
+    def check_ready(self) -> None:
+        # Outside a suite, nothing has checked these yet.
         if not self.target.program.is_found:
             self.check_options()
             self.target.program.find()
-        return super().run(request)
 
-    def separate(self, request: Request) -> Separation:
-        hangs = self.target.hangs[repr(self.target.options)]
+    def build(self, settings: Settings) -> Instance:
+        return Instance(partial(self._separate, settings))
+
+    def _separate(self, settings: Settings, X: Array) -> Separation:
+        hangs, job = self.target.hangs[repr(self.target.options)], Job(X, settings)
         self._last_folder = None
         self.check_options()  # a failure is explained by leaving options out, one at a time
-        hangs.refuse_if_it_always_hangs(self._run_program, request)
+        hangs.refuse_if_it_always_hangs(self._run_program, job)
         with fit_folder() as folder:
             self._last_folder = folder
-            hangs.run(self._run_program, folder, request)
-            return read_output(self._values(folder, request)["output"], *request.X.shape)
+            hangs.run(self._run_program, folder, job)
+            return read_output(self._values(folder, settings)["output"], *X.shape)
 
-    def _run_program(self, folder: Path, request: Request) -> None:
-        program, values = self.target.program, self._values(folder, request)
-        job, output = fill(self.target.job, values), values["output"]
-        write_input(values["input"], request.X)
+    def _run_program(self, folder: Path, job: Job) -> None:
+        program, values = self.target.program, self._values(folder, job.settings)
+        words, output = fill(self.target.job, values), values["output"]
+        write_input(values["input"], job.X)
         if kept():
-            line = f"cd {shlex.quote(str(program.folder))} && {program.by_hand(job, output)}\n"
+            line = f"cd {shlex.quote(str(program.folder))} && {program.by_hand(words, output)}\n"
             (folder / "command.sh").write_text(line, "utf-8", "surrogateescape")
-        program.run(job, output)
+        program.run(words, output)
 
-    def hint(self, problem: str, request: Request) -> str:
+    def hint(self, problem: str, X: Array) -> str:
         if self._last_folder is None:
             return ""
         if kept():
@@ -161,7 +162,7 @@ class Command(Separator):
             return f"Each fit's files are in {fits.folder}, numbered in order from 0."
         return "To get the input and try it by hand, rerun with --icafair-keep=DIR."
 
-    def _values(self, folder: Path, request: Request | None) -> dict[str, Any]:
+    def _values(self, folder: Path, settings: Settings | None) -> dict[str, Any]:
         files = {name: folder / f"{name}.csv" for name in _FILES}
-        told = {name: getattr(request, name, None) for name in _TOLD}
+        told = {name: getattr(settings, name, None) for name in _TOLD}
         return {**files, **told, **self.target.options}

@@ -1,22 +1,23 @@
 """A separator that follows scikit-learn's conventions."""
 
-import copy
-import inspect
 import re
 from collections.abc import Collection, Mapping
-from contextlib import suppress
-from dataclasses import replace
-from typing import Any, cast
-
-import numpy as np
+from inspect import Parameter
+from typing import Any
 
 from ..metrics.arrays import Array
-from ..mixtures.mixture import copy_of
-from .base import Fit, Request, Separator, is_changed
-from .separation import BadAnswer, Separation, without_output_for
+from .base import Separator, Settings, unwrap_partial
+from .construction import Factory, factory_for, parameters_of
+from .separation import BadAnswer, Separation, as_numbers
+from .signatures import defaults_of
 
-# The parameters that we may set, and the field of a request that each is set from.
-_ROLES = {"random_state": "seed", "n_components": "n_sources"}
+# The parameters that we may set, and the setting that each is set from.
+_SETTINGS = {
+    "random_state": "seed",
+    "seed": "seed",
+    "n_components": "n_sources",
+    "n_sources": "n_sources",
+}
 # Where a fitted estimator keeps each part of a Separation.
 _ATTRIBUTES = {
     "unmixing": "components_",
@@ -29,148 +30,146 @@ _ATTRIBUTES = {
 
 class Estimator(Separator):
     def __init__(self, target: Any, sources: Collection[str] | None) -> None:
+        self._factory = target if isinstance(target, Factory) else factory_for(target)
+        if isinstance(target, Factory):
+            target = target.prototype
         super().__init__(target, sources)
-        self._prototype = _instance(target)
-        parameters = parameters_of(self._prototype)
-        # Those that the user has left alone, also inside a pipeline's steps.
-        self._open: dict[str, str] = {}
+        prototype, parameters = self._factory.prototype, self.options()
+        # For each parameter that we fill, the setting that it is filled from.
+        self._filled_from: dict[str, str] = {}
         for key, value in parameters.items():
             step, _, name = key.rpartition("__")
             if name == "w_init":
                 self._note_fixed(name, value)
-            elif name in _ROLES:
-                owner = parameters.get(step, self._prototype)
-                if value is None or value == constructor_defaults(type(owner)).get(name):
-                    self._open[key] = _ROLES[name]
-                else:
-                    self._note_fixed(_ROLES[name], value)
-        self.abilities.update(self._open.values())
-        self.abilities.update(
-            name for name in ("fit", "transform") if hasattr(self._prototype, name)
-        )
-        counts = [parameters[key] for key, role in self._open.items() if role == "n_sources"]
-        offered = {
-            "rank": set(counts) == {None} and self.own_n_sources is None,
-            "max_iter": "max_iter" in parameters,
-            "w_init": parameters.get("w_init", False) is None,
-        }
-        self.abilities.update(name for name, has in offered.items() if has)
+            elif name in _SETTINGS:
+                default = defaults_of(type(parameters.get(step, prototype))).get(name)
+                self._fill_or_leave(key, _SETTINGS[name], value, default)
+        self.abilities.update(self._filled_from.values())
+        self.abilities.update(name for name in ("fit", "transform") if hasattr(prototype, name))
+        counts = [parameters[key] for key in self._keys_for("n_sources")]
+        if counts == [None] and self.fixed_count is None and not self._requires_a_count():
+            self.abilities.add("rank")
+        if "max_iter" in parameters:
+            self.abilities.add("max_iter")
+        if "w_init" in parameters and self.guess_size is None:
+            self.abilities.add("w_init")
+
+    def _fill_or_leave(self, key: str, setting: str, value: Any, default: Any) -> None:
+        if not (value is None or value == default):
+            self._note_fixed(setting, value)
+            return
+        # Once one step of a pipeline reduces the channels, the later steps keep what they get.
+        is_reduced = setting == "n_sources" and self._keys_for(setting)
+        if not (is_reduced and value is None):
+            self._filled_from[key] = setting
+
+    def _keys_for(self, setting: str) -> list[str]:
+        return [key for key, each in self._filled_from.items() if each == setting]
+
+    def _requires_a_count(self) -> bool:
+        defaults = defaults_of(type(self._factory.prototype))
+        return any(defaults.get(key) is Parameter.empty for key in self._keys_for("n_sources"))
 
     @staticmethod
     def accepts(target: Any) -> bool:
+        target = unwrap_partial(target)
         return hasattr(target, "fit") or hasattr(target, "fit_transform")
 
     def options(self) -> dict[str, Any]:
-        return parameters_of(self._prototype)
+        return self._factory.parameters()
 
-    def _configured(self, options: Mapping[str, Any]) -> Any:
-        return _set(_copy(self._prototype), dict(options))
+    def takes(self, option: str) -> bool:
+        return self._factory.takes(option)
 
-    def separate(self, request: Request) -> Any:
-        estimator, fit = self._fresh(request), Fit()
-        before = _settings_text(estimator) if request.watch_parameters else {}
-        if request.watch_parameters and hasattr(estimator, "__sklearn_clone__"):
-            # It raises if the constructor drops a value, which set_params alone would never show.
-            self._fresh(replace(request, n_sources=len(request.X))).__sklearn_clone__()
-        if request.earlier is not None:
-            estimator.fit(request.earlier.T.copy())
-        if hasattr(estimator, "fit_transform") and not request.by_fit:
-            sources = estimator.fit_transform(request.X.T)
-        else:
-            # A copy, in case fit changes its input.
-            unseen = request.X.T.copy()
-            fitted = estimator.fit(request.X.T)
-            if request.by_fit and fitted is not estimator and hasattr(estimator, "get_params"):
-                raise BadAnswer("fit must return the estimator, or fit(X).transform(X) breaks.")
-            sources = estimator.transform(unseen) if "transform" in self.abilities else None
-        if before:
-            after = _settings_text(estimator)
-            fit.changed = [name for name, text in before.items() if after.get(name) != text]
-        return estimator, sources, fit
+    def _configured(self, options: Mapping[str, Any]) -> Factory:
+        return self._factory.changed(options)
 
-    def read(self, outcome: Any, request: Request) -> Fit:
-        estimator, sources, fit = outcome
-        outputs = None if sources is None else np.asarray(sources).T
-        learnt = {part: getattr(estimator, name, None) for part, name in _ATTRIBUTES.items()}
-        fit.answer = Separation(sources=outputs, **learnt)
+    def build(self, settings: Settings) -> "EstimatorInstance":
+        changes = {key: getattr(settings, each) for key, each in self._filled_from.items()}
+        changes |= {"max_iter": settings.max_iter, "w_init": settings.w_init}
+        given = {key: value for key, value in changes.items() if value is not None}
+        return EstimatorInstance(self._factory.make(given), given)
 
-        def apply(method: Any, signals: Array) -> Array:
-            given = copy_of(signals)
-            result = np.asarray(method(given.T)).T
-            fit.changed += ["input"] * is_changed(given, signals)
-            return result
-
-        if "transform" in self.abilities:
-            fit.transformed = [apply(estimator.transform, X) for X in request.transform]
-        if outputs is not None and hasattr(estimator, "inverse_transform"):
-            for signal in request.reconstruct:
-                kept = outputs if signal is None else without_output_for(outputs, signal)
-                fit.reconstructed.append(apply(estimator.inverse_transform, kept))
-        if request.name_outputs:
-            # A pipeline has the method even if one of its steps does not.
-            with suppress(AttributeError):
-                fit.output_names = list(estimator.get_feature_names_out())
-        return cast(Fit, fit)
-
-    def hint(self, problem: str, request: Request) -> str:
+    def hint(self, problem: str, X: Array) -> str:
         # With X the wrong way round, the sample count turns up where a channel count belongs.
-        if not re.search(rf"\b{request.X.shape[1]}\b", problem.partition("\n")[0]):
+        if not re.search(rf"\b{X.shape[1]}\b", problem.partition("\n")[0]):
             return ""
         return (
             "\nAn estimator is given X as (samples, channels), as in scikit-learn. If yours takes "
             "(channels, samples), wrap it in a function."
         )
 
-    def _fresh(self, request: Request) -> Any:
-        settings = {key: getattr(request, role) for key, role in self._open.items()}
-        settings |= {"max_iter": request.max_iter, "w_init": request.w_init}
-        return _set(_copy(self._prototype), {k: v for k, v in settings.items() if v is not None})
+
+class EstimatorInstance:
+    """One estimator. Its methods take and return signals as (rows, samples)."""
+
+    def __init__(self, estimator: Any, settings: Mapping[str, Any]) -> None:
+        self.estimator, self._settings = estimator, settings
+
+    def separate(self, X: Array) -> Separation:
+        if hasattr(self.estimator, "fit_transform"):
+            sources = self.estimator.fit_transform(X.T)
+            return self.separation(None if sources is None else _signals("fit_transform", sources))
+        unchanged = X.copy()  # in case fit changes its input
+        self.estimator.fit(X.T)
+        has_transform = hasattr(self.estimator, "transform")
+        return self.separation(self.transform(unchanged) if has_transform else None)
+
+    def fit(self, X: Array) -> bool:
+        """Fit, and say whether ``fit`` returned the estimator."""
+        return self.estimator.fit(X.T) is self.estimator
+
+    def transform(self, X: Array) -> Array:
+        return _signals("transform", self.estimator.transform(X.T))
+
+    def inverse_transform(self, outputs: Array) -> Array:
+        return _signals("inverse_transform", self.estimator.inverse_transform(outputs.T))
+
+    def separation(self, sources: Array | None = None) -> Separation:
+        """What the fitted estimator has learnt."""
+        learnt = {part: _optional(self.estimator, name) for part, name in _ATTRIBUTES.items()}
+        return Separation(sources=sources, **learnt)
+
+    def output_names(self) -> list[str] | None:
+        try:
+            return list(self.estimator.get_feature_names_out())
+        except AttributeError as error:
+            # A pipeline has this method even if one of its steps does not.
+            if _is_deliberate(error, "get_feature_names_out"):
+                return None
+            raise
+
+    def parameters_as_text(self) -> dict[str, str]:
+        """As text, so that a change made inside a value shows too."""
+        named = defaults_of(type(self.estimator))
+        parameters = parameters_of(self.estimator).items()
+        return {key: repr(value) for key, value in parameters if key in named or "__" in key}
+
+    def clone(self) -> None:
+        """scikit-learn's clone raises an error if the constructor drops or changes a value."""
+        if hasattr(self.estimator, "__sklearn_clone__"):
+            self.estimator.set_params(**self._settings)
+            self.estimator.__sklearn_clone__()
 
 
-def parameters_of(estimator: Any) -> dict[str, Any]:
-    """A pipeline's include those of its steps, as ``step__name``."""
-    get_params = getattr(estimator, "get_params", None)
-    return dict(get_params() if get_params else getattr(estimator, "__dict__", {}))
+def _signals(method: str, returned: Any) -> Array:
+    if returned is None:
+        raise BadAnswer(f"{method} returned None. It must return the signals.")
+    signals = as_numbers(f"The result of {method}", returned)
+    if signals.ndim != 2:
+        raise BadAnswer(f"{method} must return a matrix, not an array of shape {signals.shape}.")
+    return signals.T
 
 
-def _settings_text(estimator: Any) -> dict[str, str]:
-    """As text, so that a change made inside a value shows too."""
-    own = constructor_defaults(type(estimator))
-    return {k: repr(v) for k, v in parameters_of(estimator).items() if k in own or "__" in k}
-
-
-def _copy(estimator: Any) -> Any:
-    """An unfitted copy. A clone is the second choice: it loses what ``get_params`` leaves out."""
-    clone = getattr(estimator, "__sklearn_clone__", None)
-    if clone and any(name.endswith("_") and name[0] != "_" for name in vars(estimator)):
-        return clone()
+def _optional(estimator: Any, name: str) -> Any:
     try:
-        return copy.deepcopy(estimator)
-    except TypeError:  # it holds a lock, a file or the like
-        return clone() if clone else copy.copy(estimator)
+        return getattr(estimator, name)
+    except AttributeError as error:
+        if _is_deliberate(error, name):
+            return None
+        raise
 
 
-def _set(estimator: Any, settings: dict[str, Any]) -> Any:
-    if hasattr(estimator, "set_params"):
-        estimator.set_params(**settings)
-    else:
-        for key, value in settings.items():
-            object.__setattr__(estimator, key, value)  # also on a frozen dataclass
-    return estimator
-
-
-def constructor_defaults(cls: type) -> dict[str, Any]:
-    return {name: each.default for name, each in inspect.signature(cls).parameters.items()}
-
-
-def _instance(estimator: Any) -> Any:
-    if not isinstance(estimator, type):
-        return estimator
-    defaults = constructor_defaults(estimator)
-    required = [name for name, value in defaults.items() if value is inspect.Parameter.empty]
-    try:
-        return estimator(**{name: None for name in required if name in _ROLES})
-    except TypeError as error:
-        raise TypeError(
-            f"Cannot make a {estimator.__name__} ({error}). Give an instance."
-        ) from None
+def _is_deliberate(error: AttributeError, name: str) -> bool:
+    """Whether the error says that ``name`` is absent. A typo inside it names another attribute."""
+    return error.name in (None, name)

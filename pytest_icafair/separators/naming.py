@@ -5,7 +5,8 @@ import sys
 from typing import Any
 
 from .base import Separator
-from .estimator import constructor_defaults, parameters_of
+from .construction import parameters_of
+from .signatures import defaults_of
 from .variants import Variant, is_literal
 
 
@@ -14,8 +15,7 @@ def separator_name(separator: Separator, bound_to: str) -> str:
 
     ``bound_to`` is the test or the target that holds it: all that tells two lambdas apart.
     """
-    target = separator.target
-    name = separator.own_name or _import_path(target) or _estimator_call(target) or bound_to
+    name = separator.own_name or _identifying_name(separator.target) or bound_to
     # The first kind declared decides what the robustness scenarios draw.
     same_draws = separator.kinds[0] == separator.usual_kinds[0]
     return name if same_draws else f"{name} on {separator.kinds[0]}"
@@ -25,8 +25,8 @@ def variant_name(separator: Separator, configured: Separator, name: str, variant
     """``name`` is the separator's own, which a variant that changes nothing keeps."""
     if not variant.choice:
         return name
-    # As the estimator would be named had it been given with these values.
-    if _estimator_call(configured.target):
+    # An estimator is named as if the user had made it with these values.
+    if _estimator_call(configured.target) and _shows_values(configured.target, variant):
         return separator_name(configured, name)
     now = separator.options()
     changed = [
@@ -35,6 +35,25 @@ def variant_name(separator: Separator, configured: Separator, name: str, variant
         if not (option in now and is_literal(value) and repr(value) == repr(now[option]))
     ]
     return f"{name}({variant.describe(*changed)})" if changed else name
+
+
+def is_same_separator(first: Separator, second: Separator) -> bool:
+    """Whether the two are one object, or are configured alike."""
+    if first.target is second.target:
+        return True
+    names = [each.own_name or _identifying_name(each.target) for each in (first, second)]
+    return names[0] is not None and names[0] == names[1]
+
+
+def _identifying_name(target: Any) -> str | None:
+    return _import_path(target) or _estimator_call(target)
+
+
+def _shows_values(estimator: Any, variant: Variant) -> bool:
+    """``get_params`` leaves out an option that the constructor takes through ``**kwargs``."""
+    parameters = parameters_of(estimator)
+    values = variant.values.items()
+    return all(name in parameters and repr(parameters[name]) == repr(v) for name, v in values)
 
 
 def _import_path(target: Any) -> str | None:
@@ -53,7 +72,7 @@ def _estimator_call(target: Any) -> str | None:
     path = _import_path(type(target))
     if path is None or not hasattr(target, "get_params"):
         return None
-    defaults = constructor_defaults(type(target))
+    defaults = defaults_of(type(target))
     parameters = sorted(parameters_of(target).items())
     if not all(is_literal(value) for _, value in parameters):
         return None

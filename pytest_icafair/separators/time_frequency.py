@@ -1,7 +1,6 @@
-"""Separators that work on an STFT ."""
+"""Separators that work on an STFT."""
 
 import dataclasses
-import functools
 import inspect
 from collections.abc import Callable
 from typing import Any
@@ -11,8 +10,11 @@ import numpy as np
 from .._validation import BadInput, whole_number
 from ..metrics.arrays import Array, as_array
 from ..metrics.spectra import short_time
-from .function import open_parameters, takes_any_keyword
-from .separation import PARTS, BadAnswer, ByBin, Separation
+from .base import unwrap_partial
+from .forms import STFT
+from .function import open_parameters
+from .separation import PARTS, BadAnswer, Separation, StftSeparation, as_numbers
+from .signatures import takes_any_keyword
 
 _AXES = ("bins", "channels", "frames")
 
@@ -56,26 +58,26 @@ def time_frequency(
         raise BadInput(f"axes must be {', '.join(_AXES)}, in any order, not {axes!r}.")
     window = _checked_window(window)
 
-    inner = separator.func if isinstance(separator, functools.partial) else separator
-    aligned = aligned and getattr(inner, "icafair_aligned", True)
+    aligned = aligned and getattr(unwrap_partial(separator), "icafair_aligned", True)
     to_theirs = [_AXES.index(axis) for axis in order]
 
     def separate(X: Array, *arguments: Any, **keywords: Any) -> Separation:
         spectra = stft(X, window).transpose(to_theirs)
         spectra = spectra.astype(np.complex64) if np.asarray(X).dtype == np.float32 else spectra
-        answer = separator(given := spectra.copy(), *arguments, **keywords)
+        given = spectra.copy()
+        answer = separator(given, *arguments, **keywords)
         parts = _sorted(answer, spectra.shape, order.index("channels"), window)
         if parts.get("sources") is not None:
-            parts["sources"] = np.transpose(parts["sources"], np.argsort(to_theirs))
-        return ByBin(**parts, aligned=aligned, changed_input=not np.array_equal(given, spectra))
+            sources = as_numbers("The sources", parts["sources"])
+            parts["sources"] = sources.transpose(np.argsort(to_theirs))
+        changed_input = not np.array_equal(given, spectra, equal_nan=True)
+        return StftSeparation(**parts, aligned=aligned, changed_input=changed_input)
 
-    first = inspect.Parameter("signals", inspect.Parameter.POSITIONAL_ONLY)
-    # Options that the separator takes without naming them are passed on too.
-    rest = [inspect.Parameter("keywords", inspect.Parameter.VAR_KEYWORD)] * takes_any_keyword(
-        separator
-    )
-    signature = inspect.Signature([first, *open_parameters(separator).values(), *rest])
-    vars(separate).update(__signature__=signature, icafair_by_bin=True)
+    parameters = [inspect.Parameter("signals", inspect.Parameter.POSITIONAL_ONLY)]
+    parameters += open_parameters(separator).values()
+    if takes_any_keyword(separator):
+        parameters.append(inspect.Parameter("keywords", inspect.Parameter.VAR_KEYWORD))
+    vars(separate).update(__signature__=inspect.Signature(parameters), icafair_form=STFT)
     return separate
 
 

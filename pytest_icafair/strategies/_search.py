@@ -1,15 +1,15 @@
 """Let Hypothesis search for a scenario that a separator fails, and shrink it."""
 
-import dataclasses
+from dataclasses import replace
 
 from hypothesis import Phase, find, settings
 from hypothesis.errors import NoSuchExample
 from hypothesis.strategies import SearchStrategy
 
-from ..gates.gate import Gate
-from ..gates.stopping import UnlessItMisses
-from ..gates.verdict import Verdict
-from ..mixtures.recordings import Recordings
+from ..contracts.model import Usage
+from ..gates.plan import Effort, Skip, plan
+from ..gates.record import Record
+from ..gates.run import run
 from ..scenario.model import Scenario
 from ..separators.base import Separator
 
@@ -19,38 +19,24 @@ _ONE_SEARCH = (
 )
 
 
+class _Interrupted(BaseException):
+    """Carries an error past Hypothesis, which would otherwise call the separator again."""
+
+
 def search(
     separator: Separator,
     strategy: SearchStrategy[Scenario],
-    seed: int,
-    audio: Recordings | None,
+    effort: Effort,
+    usage: Usage,
     *,
     examples: int | None,
     database_key: str,
     seeded: bool,
-) -> tuple[Verdict, Scenario | None]:
-    """One verdict for the whole search, and the minimal scenario if it failed.
+) -> tuple[Record | Skip, Scenario | None]:
+    """What the whole search showed, and the smallest failing scenario if there is one.
 
     ``seeded`` says that the user gave --hypothesis-seed.
     """
-    # Remembered, so that Hypothesis never sees one scenario both pass and fail.
-    verdicts: dict[Scenario, Verdict] = {}
-    intermittent = False
-
-    def fails(scenario: Scenario) -> bool:
-        nonlocal intermittent
-        if scenario not in verdicts:
-            # A seed is checked only where there is one, and the rest of the example is still run.
-            repeat = scenario.repeat and "seed" in separator.abilities
-            example = dataclasses.replace(scenario, repeat=repeat)
-            gate = Gate(separator, example, seed, audio, is_calibrated=True)
-            # The first example may be a stored failure. And one lucky draw would stop the
-            # shrinking of a fault that shows only now and then.
-            rule = gate.rule if intermittent or not verdicts else UnlessItMisses(gate.rule)
-            verdict = verdicts[scenario] = gate.run(rule, levels=False)
-            intermittent |= verdict.outcome == "failed" and len(verdict.scores_db) > verdict.misses
-        return verdicts[scenario].outcome == "failed"
-
     profile = settings()
     ours = settings(
         max_examples=examples or profile.max_examples,
@@ -59,23 +45,45 @@ def search(
         derandomize=profile.derandomize and not seeded,
         phases=[phase for phase in profile.phases if phase != Phase.explain],
     )
+    tried = _Examples(separator, replace(effort, is_calibrated=True, with_levels=False), usage)
     try:
-        minimal = find(strategy, fails, settings=ours, database_key=database_key.encode())
+        smallest = find(strategy, tried.fails, settings=ours, database_key=database_key.encode())
+    except _Interrupted as interruption:
+        raise interruption.args[0] from None
     except NoSuchExample:
-        passed = Verdict("fuzz", seed=seed, notes=[_ONE_SEARCH] if ours.derandomize else [])
-        return _summary(list(verdicts.values()), passed), None
-    return _summary(list(verdicts.values()), verdicts[minimal]), minimal
+        results = list(tried.results.values())
+        if any(isinstance(result, Record) for result in results):
+            return Record(separates=True, notes=(_ONE_SEARCH,) if ours.derandomize else ()), None
+        return (results[0] if results else Skip("Hypothesis ran no example")), None
+    return tried.results[smallest], replace(smallest, repeat=tried.repeats(smallest))
 
 
-def _summary(verdicts: list[Verdict], last: Verdict) -> Verdict:
-    calls = sum(verdict.trials for verdict in verdicts)
-    summary = dataclasses.replace(last, scenario="fuzz", kind="fuzz", record="fuzz", trials=calls)
-    summary.judged = any(verdict.judged for verdict in verdicts)
-    if not calls:
-        summary.outcome = "skipped"
-        summary.message = verdicts[0].message if verdicts else "Hypothesis ran no example"
-    else:
-        seconds = sum(verdict.trials * (verdict.seconds_per_fit or 0) for verdict in verdicts)
-        summary.seconds_per_fit = round(seconds / calls, 6)
-    summary.warnings = sorted({text for verdict in verdicts for text in verdict.warnings})[:10]
-    return summary
+class _Examples:
+    def __init__(self, separator: Separator, effort: Effort, usage: Usage) -> None:
+        self._separator, self._effort, self._usage = separator, effort, usage
+        # Remembered, so that Hypothesis never sees one scenario both pass and fail.
+        self.results: dict[Scenario, Record | Skip] = {}
+        self._is_intermittent = False
+
+    def repeats(self, scenario: Scenario) -> bool:
+        """A seed is checked only if the separator takes one. The rest of the example still runs."""
+        return scenario.repeat and "seed" in self._separator.abilities
+
+    def fails(self, scenario: Scenario) -> bool:
+        if scenario not in self.results:
+            try:
+                self.results[scenario] = self._run(scenario)
+            except BaseException as error:  # such as a timeout, which Hypothesis would shrink
+                raise _Interrupted(error) from None
+        result = self.results[scenario]
+        return isinstance(result, Record) and result.failure is not None
+
+    def _run(self, scenario: Scenario) -> Record | Skip:
+        # The first example may be a stored failure, so it gets the whole gate. So does every
+        # example once a fault shows only now and then, or one lucky draw would stop the shrinking.
+        effort = replace(self._effort, fast=bool(self.results) and not self._is_intermittent)
+        example = replace(scenario, repeat=self.repeats(scenario))
+        result = run(plan(self._separator, example, effort), self._usage)
+        if isinstance(result, Record) and result.failure and result.separates:
+            self._is_intermittent = True
+        return result

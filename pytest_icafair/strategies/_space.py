@@ -21,7 +21,7 @@ from ..mixtures.matrices import DEFAULT_CONDITION
 from ..problems.noisy import TWO_SOURCE_LEVEL_DB
 from ..problems.room import USUAL_FRACTIONS
 from ..scenario.model import Scenario
-from ..scoring.demand import INTERFERENCE
+from ..scoring.thresholds import INTERFERENCE
 from ..separators.base import check_kinds
 from ._choices import Bounds, Choices, clamp, limits, pick_length
 

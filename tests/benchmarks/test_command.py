@@ -7,21 +7,21 @@ import pytest
 
 from pytest_icafair import command, noisy_mixture
 from pytest_icafair.separators import adapt
-from pytest_icafair.separators.base import Request
 from pytest_icafair.separators.matrix_text import read_output, write_input
+from tests.calling import call
 from tests.command.recipes import JOB, install
 
 
 def test_one_process_against_one_for_each_fit(race, tmp_path, monkeypatch):
     install("fastICA", tmp_path)
     monkeypatch.chdir(tmp_path)
-    request = Request(noisy_mixture(n_sources=4, n_samples=5000, rng=0).X, 4, 0, 0)
+    X = noisy_mixture(n_sources=4, n_samples=5000, rng=0).X
     each_fit = adapt(command(f"Rscript ica.R {JOB}"))
     with closing(adapt(command(f"Rscript loop.R {JOB}", persistent=True))) as persistent:
         race(
             "fastICA in R, 4 × 5,000, persistent / a process for each fit",
-            lambda: persistent.separate(request),
-            lambda: each_fit.separate(request),
+            lambda: call(persistent, X),
+            lambda: call(each_fit, X),
         )
 
 

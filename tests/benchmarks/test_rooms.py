@@ -4,10 +4,9 @@ import pyroomacoustics as pra
 import pytest
 
 from pytest_icafair import reference, room_mixture
+from pytest_icafair.domains import domain_of_answer
 from pytest_icafair.mixtures.rooms import convolve, draw_responses
-from pytest_icafair.scoring.demand import Demand
-from pytest_icafair.scoring.scorers import score_parts
-from pytest_icafair.separators.separation import Parts
+from pytest_icafair.scoring.thresholds import Fraction
 
 SIZES = pytest.mark.parametrize("size", [(2, 32_000), (4, 100_000)], ids=str)
 
@@ -17,10 +16,12 @@ SIZES = pytest.mark.parametrize("size", [(2, 32_000), (4, 100_000)], ids=str)
 def test_the_score(race, size, answer):
     room = room_mixture(*size, rng=0)
     signals = room.images + 0.1 * room.X
-    parts = Parts(sources=signals) if answer == "signals" else Parts(reference.auxiva(room.X))
+    returned = signals if answer == "signals" else reference.auxiva(room.X)
+    domain = domain_of_answer(returned, room)
+    read = domain.read(returned, room)
     race(
         f"room score of {answer} {size} / bss_eval_sources",
-        lambda: score_parts(parts, room, Demand(fraction=0.2)),
+        lambda: domain.score(read, room, Fraction(0.2)),
         lambda: fast_bss_eval.numpy.bss_eval_sources(room.images, signals),
         rounds=7,
     )

@@ -10,16 +10,16 @@ import mne
 import numpy as np
 
 from pytest_icafair import Scenario, check, eeg_mixture
-from pytest_icafair.contracts.reconstruction import reconstructions
+from pytest_icafair.contracts.model import Usage
+from pytest_icafair.contracts.reconstruction import outputs_and_inverses, without_output_for
 from pytest_icafair.contracts.removal import MOST_HARM_DB, MOST_LEFT_DB, measure_removal
 from pytest_icafair.contracts.trial import Contract
-from pytest_icafair.gates.gate import Gate
+from pytest_icafair.gates.attempt import attempt
 from pytest_icafair.scenario.library import select
-from pytest_icafair.separators import adapt
 from tests import panel
 from tests.eeg.with_mne import METHODS, mne_ica, sphere_lead_field
 
-from .measure import measure
+from .measure import measure, plan_for
 from .thresholds import CALIBRATION_SEED, VERIFICATION_SEED, low_percentile, write
 
 MNE = {f"mne-{method}": mne_ica(method) for method in METHODS}
@@ -84,9 +84,10 @@ def removal(scenarios):
     found = []
 
     def record(trial):
-        mixture, sources = trial.mixture, tuple(trial.mixture.sources)
-        ways = reconstructions(trial.fit(reconstruct=sources), mixture.observed, sources)
-        cleaned = enumerate(ways["inverse_transform"])
+        mixture = trial.mixture
+        outputs, inverses = outputs_and_inverses(trial.fit(), trial.X)
+        kept = (without_output_for(outputs, source) for source in mixture.sources)
+        cleaned = enumerate(map(inverses["inverse_transform"], kept))
         found.append([measure_removal(X, mixture, source) for source, X in cleaned])
 
     removals = [each for each in scenarios if each.contract == "removal"]
@@ -94,7 +95,9 @@ def removal(scenarios):
         for name in ("fastica-parallel", "mne-picard"):
             found.clear()
             for number in range(draws_for(name)):
-                Gate(adapt(SOUND[name]), scenario, seed).trial(number, None, Contract(record))
+                attempt(
+                    plan_for(SOUND[name], scenario, seed), number, Usage(), None, Contract(record)
+                )
             (left, harm), worst = np.median(found, axis=0).T.round(1), np.max(found, axis=(0, 1))
             fine = (worst <= (MOST_LEFT_DB, MOST_HARM_DB)).all()
             yield fine, f"seed {seed} {name:18} left {left} harm {harm} worst {worst.round(1)}"

@@ -1,7 +1,7 @@
 """The constants of the demand SLACK / (1/bound + interference/N), for each family of sources."""
 
 from pytest_icafair import Scenario
-from pytest_icafair.scoring.demand import INTERFERENCE, SLACK
+from pytest_icafair.scoring.thresholds import INTERFERENCE, SLACK
 from tests import panel
 
 from .measure import measure, sound_panel

@@ -2,15 +2,17 @@
 
 import numpy as np
 
-from pytest_icafair.gates.eligibility import reason_to_skip
-from pytest_icafair.gates.gate import Gate
+from pytest_icafair.contracts.model import Usage
+from pytest_icafair.gates.attempt import attempt
+from pytest_icafair.gates.plan import Effort, Plan, plan
+from pytest_icafair.mixtures.sources import KINDS
 from pytest_icafair.separators import adapt
 from tests import panel
 
 
 def sound_panel(scenario, by_bin=False):
     """Every sound separator that would be given this scenario."""
-    if scenario.is_room:
+    if scenario.rt60 is not None:
         return panel.sound_in_rooms()
     if by_bin:
         return panel.SOUND_BY_BIN
@@ -18,7 +20,7 @@ def sound_panel(scenario, by_bin=False):
         name: separator
         for kind, separators in panel.SOUND.items()
         for name, separator in separators.items()
-        if reason_to_skip(adapt(separator, _declared(kind)), scenario) is None
+        if isinstance(plan(adapt(separator, _declared(kind)), scenario, Effort()), Plan)
         # scikit-learn 1.9.1 is not sound there: see docs/findings.md.
         and not (name.startswith("fastica") and "flat-first" in scenario.awkward)
         and not _has_a_known_fault(name, scenario.contract)
@@ -33,15 +35,22 @@ def margin_db(score):
     return (score.achieved_db - score.required_db).min()
 
 
+def plan_for(separator, scenario, seed):
+    """The plan for a method that is taken to separate any kind of source, and any count."""
+    adapted = adapt(separator, KINDS)
+    adapted.abilities.add("n_sources")
+    return plan(adapted, scenario, Effort(seed=seed))
+
+
 def measure(separators, scenario, seed, draws, figure=margin_db):
     """For each separator, a figure for each draw: by default the worst source's margin in dB."""
-    runners = {name: Gate(adapt(each), scenario, seed) for name, each in separators.items()}
+    runners = {name: plan_for(each, scenario, seed) for name, each in separators.items()}
     margins = {name: [] for name in runners}
     # Draw by draw, so that the panel shares each coded mixture.
     for number in range(draws):
         for name, runner in runners.items():
-            trial = runner.trial(number)
-            margins[name].append(-300.0 if trial.fault else figure(trial.scores[0]))
+            made = attempt(runner, number, Usage())
+            margins[name].append(-300.0 if made.fault else figure(made.trial.scores[0]))
     return {name: np.array(values) for name, values in margins.items()}
 
 

@@ -10,7 +10,7 @@ from scipy.stats import binom
 from sklearn.decomposition import FastICA
 
 from pytest_icafair import check
-from pytest_icafair.gates.eligibility import reason_to_skip
+from pytest_icafair.gates.plan import Effort, Plan, plan
 from pytest_icafair.mixtures.sources import KINDS
 from pytest_icafair.scenario.model import DECLARED
 from pytest_icafair.separators import adapt
@@ -34,7 +34,7 @@ _CHANCE = 0.01
 def draws_for(scenario, draws, by_bin=False):
     """Fewer for the problems that cost the most."""
     size = scenario.problem.size
-    costly = by_bin or scenario.is_room or size.n_sources**2 * size.n_samples > 1.5e6
+    costly = by_bin or scenario.rt60 is not None or size.n_sources**2 * size.n_samples > 1.5e6
     return max(draws // (10 if size.n_sources > 16 else 3 if costly else 1), 10)
 
 
@@ -45,7 +45,7 @@ def calibrate(scenario, draws):
         by_bin = key == "min_bin_mer_db"
         count = draws_for(scenario, draws, by_bin)
         margins = measure(sound_panel(scenario, by_bin), scenario, CALIBRATION_SEED, count)
-        depth = _ROOM_LOCAL_MINIMUM_DB if scenario.is_room else _LOCAL_MINIMUM_DB
+        depth = _ROOM_LOCAL_MINIMUM_DB if scenario.rt60 is not None else _LOCAL_MINIMUM_DB
         shift_db = min(low_percentile(each, depth) for each in margins.values()) - MARGIN_DB[key]
         if key == "fraction":
             fraction = scenario.fraction * 10 ** (shift_db / 10)
@@ -75,7 +75,7 @@ def verify(scenario, draws):
     """One row for each way the scenario can be run: its least sound and luckiest pass rates."""
     rows = []
     for variant in _variants(scenario):
-        for by_bin in {variant.is_room, variant.min_bin_mer_db is not None}:
+        for by_bin in {variant.rt60 is not None, variant.min_bin_mer_db is not None}:
             count = draws_for(variant, draws, by_bin)
             sound = _rates(sound_panel(variant, by_bin), variant, count)
             lucky = _rates(non_separators(by_bin), variant, min(count, 40))
@@ -121,7 +121,7 @@ def _variants(scenario):
     return [
         variant
         for kind, variant in declared.items()
-        if reason_to_skip(adapt(FastICA(), [kind]), variant) is None
+        if isinstance(plan(adapt(FastICA(), [kind]), variant, Effort()), Plan)
     ]
 
 

@@ -7,17 +7,21 @@ import subprocess
 import sys
 import time
 from pathlib import Path
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
 
 from pytest_icafair import check, command
-from pytest_icafair.separators.base import Request
+from tests.calling import call
 from pytest_icafair.separators.process import Process
 
 from .programs import KNOWN, TOY, TOY_LINE, calls
 
-REQUEST = Request(np.ones((2, 10)), n_sources=2, seed=7, global_seed=0)
+
+def run(separator):
+    done = call(separator, np.ones((2, 10)), n_sources=2)
+    return SimpleNamespace(answer=done.result, crash=done.error and str(done.error))
 
 
 def eventually(condition):
@@ -53,7 +57,7 @@ def assert_nothing_is_left(here):
 @pytest.fixture
 def toy(separator_of, persistent):
     separator = separator_of(TOY_LINE + " {action}", persistent=persistent)
-    return lambda action: separator.with_options({"action": action}).run(REQUEST)
+    return lambda action: run(separator.with_options({"action": action}))
 
 
 @pytest.fixture
@@ -75,7 +79,7 @@ def hangs_time_out(here, monkeypatch):
 def test_each_fit_has_a_fresh_folder_and_whole_words(here, separator_of, persistent):
     separator = separator_of(TOY_LINE + " answer {fun} {n_sources} {seed}", persistent=persistent)
     for fun in ("a 'b' {seed}", 0.5):
-        fit = separator.with_options({"fun": fun}).run(REQUEST)
+        fit = run(separator.with_options({"fun": fun}))
         assert fit.answer.unmixing.tolist() == [[2, -1], [1, -2]]
     first, second = calls(here)
     assert (first[3:], second[3:]) == (["a 'b' {seed}", "2", "7"], ["0.5", "2", "7"])
@@ -104,27 +108,27 @@ def test_a_failure_is_told_and_the_next_fit_is_unharmed(toy, action, message):
 
 
 def test_a_persistent_program_without_its_loop_is_told_the_protocol(separator_of):
-    crash = separator_of(TOY_LINE + " quit", persistent=True).run(REQUEST).crash
+    crash = run(separator_of(TOY_LINE + " quit", persistent=True)).crash
     assert "exited with status 0" in crash
     assert "must read a line for each job" in crash
 
 
 def test_a_persistent_program_that_died_between_fits_is_started_again(here, separator_of):
     separator = separator_of(TOY_LINE, persistent=True)
-    separator.run(REQUEST)
+    run(separator)
     os.kill(pid := calls(here)[0][0], signal.SIGKILL)
     os.waitid(os.P_PID, pid, os.WEXITED | os.WNOWAIT)
-    assert separator.run(REQUEST).crash is None
+    assert run(separator).crash is None
 
 
 def test_a_file_that_is_no_program_fails_with_advice(here, separator_of):
     (here.path / "toy.py").chmod(0o755)
-    assert "check its #! line" in separator_of("./toy.py {input} {output}").run(REQUEST).crash
+    assert "check its #! line" in run(separator_of("./toy.py {input} {output}")).crash
 
 
 def test_the_timeout_is_the_one_given(separator_of, persistent):
     separator = separator_of(TOY_LINE + " hang", timeout=0.05, persistent=persistent)
-    assert "was killed after 0.05 s" in separator.run(REQUEST).crash
+    assert "was killed after 0.05 s" in run(separator).crash
 
 
 @pytest.mark.usefixtures("hangs_time_out")
@@ -145,7 +149,7 @@ def test_hangs_that_are_not_in_a_row_do_not_add_up(here, separator_of):
     separator = separator_of(TOY_LINE)
     for action in ("hang", "hang", "answer", "hang", "hang", "answer"):
         here.write("do", action)
-        assert (separator.run(REQUEST).crash is None) == (action == "answer")
+        assert (run(separator).crash is None) == (action == "answer")
 
 
 @pytest.mark.usefixtures("hangs_time_out")

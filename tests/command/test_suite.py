@@ -95,12 +95,12 @@ def test_a_program_is_found_without_its_windows_extension(here, monkeypatch, pro
     here.run(f"--icafair-command={program} {{input}} {{output}}", KNOWN).assert_outcomes(passed=1)
 
 
-def test_what_a_command_cannot_show_is_skipped_with_the_reason(here):
+def test_what_a_command_cannot_show_is_skipped_unless_it_was_promised(here):
     promised = f"conformance(command({TOY_LINE!r}), promises=['keeps-dtype', 'no-warnings'])"
     here.write("test_it.py", f"{IMPORT}test_it = {promised}")
     globs = [f"--icafair-scenarios=robust-{name}*" for name in ("int", "fort", "strid")]
     result = here.run(*globs, "-rs")
-    result.assert_outcomes(skipped=5)
+    result.assert_outcomes(skipped=3, failed=2)
     for reason in ("needs a dtype", "needs a layout", "needs warnings"):
         assert reason in result.text
 

@@ -77,4 +77,4 @@ def test_placeholders_declare_what_it_can_be_told():
     told = adapt(command(TOY_LINE + " -n{n_sources} {seed}"))
     assert told.abilities == {"n_sources", "seed"}
     fixed = told.with_options({"n_sources": 3})
-    assert (fixed.abilities, fixed.own_n_sources) == ({"seed"}, 3)
+    assert (fixed.abilities, fixed.fixed_count) == ({"seed"}, 3)

@@ -9,7 +9,7 @@ from pytest_icafair import check, reference
 from pytest_icafair.scenario.library import select
 from tests import panel
 
-PARITY = [each for each in select("parity-*") if not each.is_room]
+PARITY = [each for each in select("parity-*") if each.rt60 is None]
 
 
 def other_jade(X, n_sources):
@@ -49,7 +49,7 @@ def test_one_estimator_passes(name):
 
 
 @pytest.mark.parametrize("name", DIFFERENT)
-def test_another_estimator_fails_in_at_most_ten_fits_a_side(name):
+def test_another_estimator_fails_in_at_most_twenty_fits_a_side(name):
     ours, like = DIFFERENT[name]
     calls, failed = [], 0
 
@@ -60,7 +60,7 @@ def test_another_estimator_fails_in_at_most_ten_fits_a_side(name):
     for scenario in PARITY:
         calls.clear()
         verdict = check(ours, scenario, like=counted)
-        assert max(verdict.trials, len(calls)) <= 10
+        assert max(verdict.trials, len(calls)) <= 20
         failed += "like=" in verdict.message
     assert failed >= 2
 

@@ -71,7 +71,7 @@ def test_each_way_to_reconstruct_removes_the_artefacts(separator):
 
 
 def test_removal_is_skipped_where_the_separator_cannot_reconstruct():
-    verdict = check(reference.efica, REMOVAL)
+    verdict = check(reference.efica, "eeg-removal")
     assert (verdict.outcome, verdict.message[:23]) == ("skipped", "needs inverse_transform")
 
 

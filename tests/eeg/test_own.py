@@ -83,7 +83,8 @@ def test_an_awkward_condition_reaches_the_separator():
     ["repeatable", "fit", "held-out", "batch", "count", "reconstruction", "removal", "parity"],
 )
 def test_a_sound_estimator_keeps_the_contracts(contract, targets):
-    assert check(FastICA(), own(contract=contract, targets=targets, trials=1), like=FastICA())
+    like = FastICA(tol=1e-5) if contract == "parity" else None
+    assert check(FastICA(), own(contract=contract, targets=targets, trials=1), like=like)
 
 
 def test_a_broken_contract_fails():

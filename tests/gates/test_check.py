@@ -102,7 +102,7 @@ def test_warnings_are_recorded_and_global_state_is_restored():
     assert state() == before
     np.random.random()  # noqa: NPY002
     assert check(untidy, "noise-high").scores_db == verdict.scores_db
-    assert "error state" in check(untidy, "contract-repeatable").message
+    assert "error state" in check(untidy, "robust-float32").message
 
 
 def test_drawing_from_the_global_generator_is_no_fault():

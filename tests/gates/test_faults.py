@@ -61,7 +61,7 @@ CAUGHT = {
     "nan-one-in-fifty": ("robust-many-draws", "NaN"),
     "crash-one-in-fifty": ("robust-many-draws", "ZeroDivisionError"),
     "loses-an-output-one-in-fifty": ("robust-many-draws", "has only 2 outputs"),
-    "wrong-one-in-five": ("robust-many-draws", "where 98% should pass"),
+    "wrong-one-in-five": ("robust-many-draws", "where 97% should pass"),
 }
 STANDARD = {scenario.name: scenario for scenario in library("standard")}
 
@@ -115,7 +115,7 @@ def test_the_sound_panel_passes_the_accuracy_scenarios(name):
 )
 def test_no_gate_is_vacuous(scenario):
     for variant in {replace(scenario, contract=None).declaring([kind]) for kind in KINDS}:
-        for by_bin in {False, variant.is_room or variant.min_bin_mer_db is not None}:
+        for by_bin in {False, variant.rt60 is not None or variant.min_bin_mer_db is not None}:
             size = variant.problem.size
             draws = 4 if size.n_sources * size.n_samples > 2e5 else 12
             margins = measure(non_separators(by_bin), variant, seed=0, draws=draws)

@@ -8,11 +8,11 @@ README_TESTS = """
 import pytest
 from pytest_icafair import assert_mer, assert_sinr
 from pytest_icafair.separators import adapt
-from pytest_icafair.separators.base import Request
 from tests import panel
+from tests.calling import call
 
 def separate(mixture):
-    return adapt({separator}).run(Request(mixture.X, len(mixture.sources), 0, 0)).answer
+    return call(adapt({separator}), mixture.X, len(mixture.sources), seed=0).result
 
 def test_noise(ica_noisy_mixture):
     assert_sinr(separate(ica_noisy_mixture), ica_noisy_mixture, fraction=0.5)

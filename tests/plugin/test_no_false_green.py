@@ -161,5 +161,7 @@ def test_a_run_of_no_tests_leaves_an_earlier_report_alone(user):
 
 
 def test_a_bug_of_ours_keeps_its_traceback(user, monkeypatch):
-    monkeypatch.setattr("pytest_icafair.gates.gate.reason_to_skip", lambda *_: int("a bug"))
-    assert "gates/gate.py:" in user.run(JADE, HIGH).text
+    monkeypatch.setattr(
+        "pytest_icafair.gates.plan._why_the_problem_does_not_suit", lambda *_: int("a bug")
+    )
+    assert "gates/plan.py:" in user.run(JADE, HIGH).text

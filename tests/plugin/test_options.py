@@ -144,7 +144,7 @@ def test_fast_takes_few_fits_and_says_what_it_can_miss(user):
     result, results = user.results("--icafair=tests.contracts.models:Sound", "--icafair-fast")
     assert result.ret == pytest.ExitCode.OK
     assert sum(each["trials"] for each in results) <= 80
-    assert "is missed by each scenario with probability" in result.text
+    assert "is likely to be missed" in result.text
 
 
 def test_fast_runs_the_whole_gate_after_a_miss(user, write):
@@ -168,8 +168,8 @@ def test_warnings_show_when_tests_pass(user, write):
 
 
 def test_the_time_of_a_fit_leaves_out_the_first_call(user, write, monkeypatch):
-    ticks = itertools.chain([0, 100], itertools.count(100))
+    ticks = itertools.chain([0, 0, 0, 100], itertools.count(100))
     clock = type("Clock", (), {"perf_counter": staticmethod(ticks.__next__)})
-    monkeypatch.setattr("pytest_icafair.separators.base.time", clock)
+    monkeypatch.setattr("pytest_icafair.separators.calling.time", clock)
     write("conformance(ica, scenarios='noise-high')")
     assert user.results()[1][0]["seconds_per_fit"] == 1

@@ -3,7 +3,7 @@
 import pytest
 
 from pytest_icafair import check, reference, time_frequency
-from pytest_icafair.scenario.library import rooms
+from pytest_icafair.scenario.library import select
 
 HEAD = "from pathlib import Path\nfrom pytest_icafair import *\nfrom tests.rooms.faults import *\n"
 ONE = "--icafair-scenarios=room-2-sources"
@@ -13,7 +13,9 @@ def test_standard_has_rooms_for_a_time_frequency_separator_alone(user):
     result, results = user.results("--icafair=pytest_icafair.reference:auxiva", "--icafair-fast")
     assert result.ret == pytest.ExitCode.OK
     passed = {each["scenario"] for each in results if each["outcome"] == "passed"}
-    assert passed >= {each.name for each in rooms() if not each.contract and not each.repeat}
+    assert passed >= {
+        each.name for each in select("room-*") if not each.contract and not each.repeat
+    }
     assert "room-" not in user.run("--icafair=pytest_icafair.reference:jade", "--co", "-q").text
 
 

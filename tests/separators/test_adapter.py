@@ -8,10 +8,8 @@ from sklearn.preprocessing import StandardScaler
 
 from pytest_icafair import check, noisy_mixture, reference
 from pytest_icafair.separators import adapt
-from pytest_icafair.separators.base import Request
 from pytest_icafair.separators.naming import separator_name
-
-REQUEST = Request(noisy_mixture(rng=0).X, n_sources=4, seed=7, global_seed=0)
+from tests.calling import call
 
 
 def test_a_function_is_given_what_it_names_as_plain_integers():
@@ -20,8 +18,8 @@ def test_a_function_is_given_what_it_names_as_plain_integers():
     assert [type(value) for value in seen[0]] == [int, int]
     assert 0 <= seen[0][0] < 2**32
     assert seen[0][1] == 4
-    assert adapt(lambda X, **others: others).run(REQUEST).answer == {}
-    assert adapt(partial(lambda X, seed: seed, seed=9)).run(REQUEST).answer == 9
+    assert call(adapt(lambda X, **others: others)).result == {}
+    assert call(adapt(partial(lambda X, seed: seed, seed=9))).result == 9
 
 
 class Spy:
@@ -46,7 +44,7 @@ class Spy:
 def test_an_estimator_is_fresh_and_keeps_what_the_user_set(estimator, settings):
     adapter = adapt(estimator)
     for _ in range(2):
-        assert adapter.run(REQUEST).answer.unmixing == (*settings, (5000, 4), False)
+        assert call(adapter).result.unmixing == (*settings, (5000, 4), False)
     assert not hasattr(estimator, "components_")
 
 

@@ -14,6 +14,7 @@ from sklearn.preprocessing import StandardScaler
 from pytest_icafair import check, reference
 from pytest_icafair.separators import adapt
 from pytest_icafair.separators.naming import separator_name
+from tests.calling import call
 
 
 @pytest.mark.parametrize(
@@ -25,12 +26,12 @@ from pytest_icafair.separators.naming import separator_name
         lambda X, n_sources, seed, n_components=9, rng=None: rng or (seed, n_sources),
     ],
 )
-def test_a_function_is_given_its_seed_and_count_under_their_usual_names(separator, request_of):
-    assert adapt(separator).run(request_of(seed=7, n_sources=4)).answer == (7, 4)
+def test_a_function_is_given_its_seed_and_count_under_their_usual_names(separator):
+    assert call(adapt(separator)).result == (7, 4)
 
 
-def test_rng_is_a_generator_of_the_seed(request_of):
-    answer = adapt(lambda X, rng: rng.random()).run(request_of(seed=7)).answer
+def test_rng_is_a_generator_of_the_seed():
+    answer = call(adapt(lambda X, rng: rng.random())).result
     assert answer == np.random.default_rng(7).random()
 
 

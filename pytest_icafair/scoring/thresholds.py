@@ -1,14 +1,15 @@
 """What an answer must reach on one draw."""
 
 import math
+from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
 
-from .._validation import BadInput
-from ..metrics.arrays import DB_LIMIT, Array
+from .._validation import BadInput, fraction_of_bound, number
+from ..metrics.arrays import DB_LIMIT, Array, decibels
 from ..mixtures.sources import SourceName, kinds_of, shape_of
 
 
@@ -50,25 +51,60 @@ SUPER_GAUSSIAN_SHAPES = (0.5, 1.0)
 LEAST_SUB_GAUSSIAN_SHAPE = 5.0
 
 
+class Threshold(ABC):
+    """What each source must reach. There is one type for each way to say it."""
+
+    # Whether sources are scored by their MER. Otherwise they are scored by their SINR.
+    by_mer = False
+
+    @abstractmethod
+    def required_db(self, bound: Array, n_samples: int) -> Array:
+        """A level for each source, given each one's SINR bound as a linear ratio."""
+
+
 @dataclass(frozen=True)
-class Demand:
-    """One of: a fraction of the bound, the formula's interference, or a MER in dB.
+class Fraction(Threshold):
+    """A share of the SINR bound."""
 
-    With none of them, nothing is asked.
-    """
+    share: float
 
-    fraction: float | None = None
-    interference: float | None = None
-    min_mer_db: float | None = None
+    def __post_init__(self) -> None:
+        fraction_of_bound(self.share)
 
-    @property
-    def asks_anything(self) -> bool:
-        return bool(self.fraction or self.interference or self.min_mer_db not in (None, -DB_LIMIT))
+    def required_db(self, bound: Array, n_samples: int) -> Array:
+        return decibels(bound * self.share)
 
-    def required_sinr(self, bound: Array, n_samples: int) -> Array:
-        if self.interference is None:
-            return bound * self.fraction if self.fraction else np.zeros_like(bound)
-        return SLACK / (1 / bound + self.interference / n_samples)
+
+@dataclass(frozen=True)
+class Calibrated(Threshold):
+    """The SINR that the weakest sound method reaches with this many samples."""
+
+    interference: float
+
+    def required_db(self, bound: Array, n_samples: int) -> Array:
+        return decibels(SLACK / (1 / bound + self.interference / n_samples))
+
+
+@dataclass(frozen=True)
+class MinMer(Threshold):
+    level_db: float
+    by_mer = True
+
+    def __post_init__(self) -> None:
+        number("min_db", self.level_db)
+
+    def required_db(self, bound: Array, n_samples: int) -> Array:
+        return np.full(len(bound), float(self.level_db))
+
+
+@dataclass(frozen=True)
+class ScoreOnly(Threshold):
+    """For scores that are reported or compared with others. No gate is made of it."""
+
+    by_mer: bool = False
+
+    def required_db(self, bound: Array, n_samples: int) -> Array:
+        return np.full(len(bound), -DB_LIMIT)
 
 
 def family_of(names: Sequence[SourceName]) -> str | None:
@@ -83,8 +119,8 @@ def family_of(names: Sequence[SourceName]) -> str | None:
     return kinds.pop() if len(kinds) == 1 else None
 
 
-def calibrated_demand(names: Sequence[SourceName], least_bound: float, n_samples: int) -> Demand:
-    """The formula's demand, if it tells separators from non-separators on this problem."""
+def calibrated(names: Sequence[SourceName], least_bound: float, n_samples: int) -> Calibrated:
+    """The formula's threshold, if it tells separators from non-separators on this problem."""
     family = family_of(names)
     if family is None or len(names) < 2:
         raise BadInput(
@@ -96,7 +132,7 @@ def calibrated_demand(names: Sequence[SourceName], least_bound: float, n_samples
             "The calibrated demand is so low here that a non-separator could meet it. Raise "
             "n_samples, lower sigma, or give a fraction of the bound or a MER threshold."
         )
-    return Demand(interference=INTERFERENCE[family].among(len(names)))
+    return Calibrated(INTERFERENCE[family].among(len(names)))
 
 
 def _is_calibrated(name: SourceName) -> bool:

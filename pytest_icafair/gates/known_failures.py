@@ -5,7 +5,6 @@ from fnmatch import fnmatchcase
 from typing import NamedTuple
 
 from .._validation import BadInput, suggest
-from ..gates.verdict import Verdict
 from ..separators.variants import Variant
 
 
@@ -21,16 +20,6 @@ class KnownFailure(NamedTuple):
         """A scenario's name stands for all of its variants."""
         names = scenario, case_id(scenario, variant)
         return any(name == self.glob or fnmatchcase(name, self.glob) for name in names)
-
-    def apply(self, verdict: Verdict) -> None:
-        if verdict.outcome == "failed":
-            verdict.outcome, verdict.message = "xfailed", f"{self.reason}\n{verdict.message}"
-        elif verdict.passed and not verdict.misses:
-            verdict.outcome = "failed"
-            verdict.message = (
-                f"The xfail entry {self.glob!r} ({self.reason}) is stale: {verdict.scenario} "
-                "passed with no missed trial. Remove the entry, or narrow it."
-            )
 
 
 class KnownFailures:

@@ -5,21 +5,28 @@ the mean over the bins in dB, so that the bass of speech does not drown the rest
 delay on the output costs nothing, and a discarded bin counts as a very bad one.
 """
 
-from collections.abc import Iterator
+from abc import abstractmethod
+from collections.abc import Collection, Iterator
 from functools import partial
+from typing import Any
 
 import numpy as np
 from scipy import fft
 
+from .. import reference
 from .._validation import BadInput
 from ..metrics.arrays import Array, adjoint, decibels, nonzero, ratio, unit_rows
 from ..metrics.matching import match, matched
 from ..metrics.spectra import cross_by_bin, power_by_bin, regress_by_bin, short_time
 from ..mixtures.mixture import Mixture
-from ..separators.separation import BadAnswer, Parts, require_finite
-from .answer import Answer
-from .demand import Demand
-from .score import Score
+from ..mixtures.rooms import convolve
+from ..scoring.answer import Answer, require_finite
+from ..scoring.score import Finding, Score
+from ..scoring.thresholds import Threshold
+from ..separators.separation import BadAnswer
+from .base import Domain, centred_channels
+from .by_bin import ByBin, window_of
+from .instantaneous import Instantaneous
 
 # For answers that have no STFT of their own. At 8 kHz it is 1,024 samples.
 _WINDOW_SECONDS = 0.128
@@ -61,10 +68,10 @@ class Room:
         outputs = match(means)
         return matched(means, outputs, _FLOOR_DB), outputs
 
-    def outputs_of(self, parts: Parts) -> dict[str, Array]:
+    def outputs_of(self, answer: Answer) -> dict[str, Array]:
         """The outputs' STFT, (bins, outputs, frames), as each part gives it."""
         outputs = {}
-        for name, part in parts.arrays.items():
+        for name, part in answer.parts.items():
             require_finite(name, part)
             if name == "sources":
                 outputs[name] = self._spectra(part)
@@ -85,35 +92,78 @@ def _sample_rate(mixture: Mixture) -> int:
     return mixture.sample_rate or 8000
 
 
-def window_for(parts: Parts, mixture: Mixture) -> int:
-    usual = 2 * round(_WINDOW_SECONDS / 2 * _sample_rate(mixture))
-    return parts.window if parts.by_bin else usual
+class _InARoom(Domain):
+    """How any answer is scored in a room. A subclass says how the answer is read."""
 
+    model = "convolutive"
+    mer_key = "min_mer_db"
+    needs_own_threshold = False
 
-def score_convolutive(answer: Answer, demand: Demand) -> list[Score]:
-    if demand.min_mer_db is not None:
-        raise BadInput("A room has no one mixing matrix for a MER. Ask for a fraction instead.")
-    given = answer.given
-    room = Room(answer.mixture, window_for(given, answer.mixture))
-    outputs = room.outputs_of(given)
-    if given.by_bin and {"unmixing", "sources"} <= outputs.keys():
-        _require_agreement(room, given, outputs["unmixing"], outputs["sources"])
-    reference_db = room.mean_db(room.reference_db)
-    required_db = decibels(demand.required_sinr(10 ** (reference_db / 10), 0))
-    scores = []
-    for name, spectra in outputs.items():
-        pairwise = room.pairwise_db(spectra)
-        pairwise = pairwise if given.aligned else _aligned(pairwise)
-        achieved_db, chosen = room.score_db(pairwise)
-        worst = int(np.argmin(achieved_db - reference_db))
-        scores.append(
-            Score(
-                *("room SINR", name, achieved_db, required_db, reference_db, chosen),
+    @abstractmethod
+    def _window(self, answer: Answer, mixture: Mixture) -> int: ...
+
+    def _score(self, answer: Answer, mixture: Mixture, threshold: Threshold) -> list[Score]:
+        if threshold.by_mer:
+            raise BadInput("A room has no one mixing matrix for a MER. Ask for a fraction instead.")
+        room = Room(mixture, self._window(answer, mixture))
+        outputs = room.outputs_of(answer)
+        if answer.unmixing is not None and answer.unmixing.ndim == 3 and "sources" in outputs:
+            _require_agreement(room, answer.unmixing, outputs["unmixing"], outputs["sources"])
+        reference_db = room.mean_db(room.reference_db)
+        required_db = threshold.required_db(10 ** (reference_db / 10), mixture.sources.shape[1])
+        scores = []
+        for name, spectra in outputs.items():
+            pairwise = room.pairwise_db(spectra)
+            pairwise = pairwise if answer.aligned else _aligned(pairwise)
+            achieved_db, chosen = room.score_db(pairwise)
+            worst = int(np.argmin(achieved_db - reference_db))
+            score = Score(
+                "room SINR",
+                name,
+                achieved_db,
+                required_db,
+                bound_db=reference_db,
+                # The Wiener filters are no bound: a longer window can beat them.
+                bound_name="reference",
+                outputs=chosen,
                 by_frequency=_by_frequency(room, pairwise[:, chosen[worst], worst], worst),
-                findings=partial(_findings, room, given, name, pairwise),
+                findings=partial(_findings, room, answer, name, pairwise),
             )
-        )
-    return scores
+            scores.append(score)
+        return scores
+
+    def diagnose(
+        self, answer: Answer, score: Score, mixture: Mixture, threshold: Threshold
+    ) -> list[Finding]:
+        return score.findings(score.required_db) if score.findings else []
+
+    def reference_methods(self, kinds: Collection[str]) -> tuple[Any, ...]:
+        return (reference.auxiva,)
+
+    def images(self, mixture: Mixture, channel: int) -> Array:
+        return convolve(np.asarray(mixture.responses)[[channel]], mixture.sources)[1]
+
+    def in_bins(self, signals: Array, answer: Answer, mixture: Mixture) -> Array:
+        if signals.ndim == 3:
+            return signals
+        return short_time(centred_channels(signals), self._window(answer, mixture))
+
+
+class Convolutive(_InARoom, ByBin):
+    name = "convolutive"
+
+    def _window(self, answer: Answer, mixture: Mixture) -> int:
+        return window_of(answer)
+
+
+class SignalsInARoom(_InARoom, Instantaneous):
+    """A room, answered with time signals or with one matrix."""
+
+    name = "signals in a room"
+    description = "a room"
+
+    def _window(self, answer: Answer, mixture: Mixture) -> int:
+        return 2 * round(_WINDOW_SECONDS / 2 * _sample_rate(mixture))
 
 
 def _in_db(explained: Array) -> Array:
@@ -143,7 +193,7 @@ def _without_delay(signals: Array, images: Array) -> Array:
     return moved
 
 
-def _require_agreement(room: Room, given: Parts, filtered: Array, spectra: Array) -> None:
+def _require_agreement(room: Room, unmixing: Array, filtered: Array, spectra: Array) -> None:
     """Up to a gain in each bin, since projection back is often applied to the outputs alone."""
 
     def agreement(filtered: Array) -> float:
@@ -156,12 +206,13 @@ def _require_agreement(room: Room, given: Parts, filtered: Array, spectra: Array
         return
     turns = (
         f" They would agree if the filters were {how}."
-        for how, filters in _turned(np.asarray(given.unmixing))
+        for how, filters in _turned(unmixing)
         if agreement(unit_rows(filters) @ room.channels) >= _LEAST_AGREEMENT
     )
     raise BadAnswer(
         "The parts disagree: the filters, applied to the STFT as W @ Z in each bin, have a "
-        f"correlation of {found**0.5:.2f} with the spectrograms.{next(turns, '')}"
+        f"correlation of {found**0.5:.2f} with the spectrograms.{next(turns, '')}",
+        cause="The filters, applied to the STFT, do not give the spectrograms.",
     )
 
 
@@ -173,26 +224,27 @@ def _turned(filters: Array) -> Iterator[tuple[str, Array]]:
 
 
 def _findings(
-    room: Room, given: Parts, part: str, pairwise: Array, required_db: Array
-) -> list[str]:
+    room: Room, given: Answer, part: str, pairwise: Array, required_db: Array
+) -> list[Finding]:
     def passes(candidate: Array) -> bool:
         return bool((room.score_db(candidate)[0] >= required_db).all())
 
-    if given.by_bin and part != "sources":
-        for how, matrices in _turned(given.arrays[part]):
-            other = room.pairwise_db(room.outputs_of(Parts.only(part, matrices))[part])
+    if part != "sources" and given.parts[part].ndim == 3:
+        for how, matrices in _turned(given.parts[part]):
+            other = room.pairwise_db(room.outputs_of(Answer.of_one_part(part, matrices))[part])
             if passes(other if given.aligned else _aligned(other)):
-                return [f"The filters are {how}: undo that, and they would pass."]
+                return [Finding(f"The filters are {how}", "undo that, and they would pass")]
     if not given.aligned or not passes(_aligned(pairwise)):
         return []
     outputs = room.score_db(pairwise)[1]
     wrong = np.flatnonzero([(match(pairs) != outputs).any() for pairs in pairwise])
     low, high = np.percentile(wrong, [2, 98]) * _sample_rate(room.mixture) / room.window
-    return [
-        f"The bins are not aligned: {len(wrong)} of {len(pairwise)}, between {low:.0f} and "
-        f"{high:.0f} Hz, have their outputs in another order. If alignment is left to a later "
-        "step, declare time_frequency(..., aligned=False)."
-    ]
+    detail = (
+        f"{len(wrong)} of {len(pairwise)}, between {low:.0f} and {high:.0f} Hz, have their outputs "
+        "in another order. If alignment is left to a later step, declare "
+        "time_frequency(..., aligned=False)"
+    )
+    return [Finding("The bins are not aligned", detail)]
 
 
 def _by_frequency(room: Room, score_db: Array, source: int) -> dict[str, list[float]]:

@@ -1,0 +1,1 @@
+"""Stored scores: the file, and how a later run is compared with it."""
