@@ -21,7 +21,7 @@ def separate(X, seed):
         X = X[:, ::-1]
     if change == "broken":
         return np.eye(len(X))
-    if change == "interrupted" and next(calls) > 45:
+    if change == "interrupted" and next(calls) > 18:
         raise KeyboardInterrupt
     if change == "one in eight" and seed % 8 == 0:
         return np.eye(len(X))
@@ -145,27 +145,27 @@ def test_a_format_1_baseline_still_matches_the_draws(user):
     user.run(*arguments, LOW).assert_outcomes(passed=1)
 
 
-def test_unchanged_code_costs_little_more_than_a_plain_run(user):
+def test_unchanged_code_costs_no_more_than_a_plain_run(user):
     arguments = "--icafair=pytest_icafair.reference:jade", "--icafair-scenarios=noise-[hl][io][gw]*"
     user.run(*arguments, BASELINE[1], UPDATE)
     plain, compared = (
         sum(each["trials"] for each in user.results(*arguments, *more)[1])
         for more in ([], [BASELINE[1]])
     )
-    assert plain < compared <= 1.3 * plain
+    assert compared == plain
 
 
 def test_a_loss_on_one_draw_in_eight_fails_the_run(user, monkeypatch):
     user.write("mine.py", SEPARATOR)
-    arguments = *BASELINE, LOW, "--icafair-scenarios=noise-high"
+    arguments = *BASELINE, "--icafair-scenarios=noise-*"
     user.run(*arguments, UPDATE)
     monkeypatch.setenv("CHANGE", "one in eight")
-    user.run(BASELINE[0], *arguments[2:]).assert_outcomes(passed=2)
+    assert user.run(BASELINE[0], *arguments[2:]).ret == pytest.ExitCode.OK
     result, results = user.results(*arguments)
     assert result.ret == pytest.ExitCode.TESTS_FAILED
     assert "got worse than its baseline" in result.text
-    for each in results:
-        assert each["misses"] == sum(score < each["required_db"] for score in each["scores_db"])
+    (low,) = (each for each in results if each["scenario"] == "noise-low")
+    assert low["misses"] == sum(score < low["required_db"] for score in low["scores_db"]) > 0
 
 
 def test_each_part_of_the_answer_is_compared(user, stored, monkeypatch):
