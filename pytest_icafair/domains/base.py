@@ -9,12 +9,13 @@ import numpy as np
 from .. import reference
 from .._validation import BadInput
 from ..metrics.arrays import Array
+from ..metrics.bounds import sinr_bound
 from ..mixtures.mixture import Mixture
 from ..scoring.answer import Answer
 from ..scoring.explanation import Explanation, explain_shortfall
 from ..scoring.limits import whitenings
 from ..scoring.score import Finding, Score
-from ..scoring.thresholds import Threshold
+from ..scoring.thresholds import Threshold, calibrated
 from ..separators.forms import Form
 
 ADVICE_AGAINST_DOING_NOTHING = (
@@ -72,6 +73,13 @@ class Domain(ABC):
     @abstractmethod
     def in_bins(self, signals: Array, answer: Answer, mixture: Mixture) -> Array:
         """Signals as (bins, signals, time), in the bands in which each has a single gain."""
+
+    def usual_threshold(self, mixture: Mixture) -> Threshold:
+        """The threshold for one mixture when the user gives none."""
+        if mixture.noise is None:
+            raise BadInput("A coded mixture has no SINR bound. Give min_db.")
+        bound = sinr_bound(mixture.underlying.mixing, mixture.underlying.noise_covariance)
+        return calibrated(mixture.source_names, bound.min(), mixture.sources.shape[-1])
 
     def images(self, mixture: Mixture, channel: int) -> Array:
         """Each source as one channel holds it: (sources, samples)."""

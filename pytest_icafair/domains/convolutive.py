@@ -137,6 +137,9 @@ class _InARoom(Domain):
     ) -> list[Finding]:
         return score.findings(score.required_db) if score.findings else []
 
+    def usual_threshold(self, mixture: Mixture) -> Threshold:
+        raise BadInput("A room needs a fraction of its reference level.")
+
     def reference_methods(self, kinds: Collection[str]) -> tuple[Any, ...]:
         return (reference.auxiva,)
 

@@ -3,12 +3,13 @@
 from typing import Any
 
 from .._validation import BadInput, whole_number
+from ..domains import domain_for
+from ..domains.base import Domain
 from ..gates.assertions import assert_meets, fraction_of, require_mixture
-from ..metrics.bounds import sinr_bound
 from ..mixtures.mixture import Mixture
 from ..problems.noisy import noisy_mixture
 from ..scoring.score import Score
-from ..scoring.thresholds import MinMer, Threshold, calibrated
+from ..scoring.thresholds import MinMer, Threshold
 from ..separators import adapt
 from ..separators.base import Settings
 from ..separators.isolation import isolated
@@ -28,7 +29,11 @@ def time_and_judge(
 ) -> Any:
     """Return the last answer. With no threshold, the calibrated formula applies."""
     problem = noisy_mixture(rng=seed) if mixture is None else require_mixture(mixture)
-    adapted, threshold = adapt(separator), _threshold(problem, fraction, min_db)
+    adapted = adapt(separator)
+    domain = domain_for(problem.model, adapted.form)
+    if domain is None:
+        raise BadInput(f"This mixture cannot be given to {adapted.form.description}.")
+    threshold = _threshold(domain, problem, fraction, min_db)
     settings = Settings(problem.n_asked, seed % 2**32)
     adapted.check_ready()
 
@@ -55,14 +60,13 @@ def time_and_judge(
     return answer
 
 
-def _threshold(mixture: Mixture, fraction: float | None, min_db: float | None) -> Threshold:
+def _threshold(
+    domain: Domain, mixture: Mixture, fraction: float | None, min_db: float | None
+) -> Threshold:
     if fraction is not None:
         if min_db is not None:
             raise BadInput("Give fraction or min_db, not both.")
         return fraction_of(mixture, fraction)
     if min_db is not None:
         return MinMer(min_db)
-    if mixture.noise is None or mixture.responses is not None:
-        raise BadInput("A coded mixture needs min_db, and a room needs a fraction.")
-    bound = sinr_bound(mixture.underlying.mixing, mixture.underlying.noise_covariance)
-    return calibrated(mixture.source_names, bound.min(), mixture.sources.shape[1])
+    return domain.usual_threshold(mixture)

@@ -5,12 +5,12 @@ import warnings
 
 import numpy as np
 from picard import Picard
-from sklearn.decomposition import FastICA
-
-from pytest_icafair import Verdict
 from pytest_icafair.gates.baseline import draws_to_compare, find_loss, pooled_losses
 from pytest_icafair.gates.baseline_file import TRIALS
 from pytest_icafair.gates.eligibility import reason_to_skip
+from sklearn.decomposition import FastICA
+
+from pytest_icafair import Verdict
 from pytest_icafair.metrics import mer_db, sinr
 from pytest_icafair.scenario.drawing import draw
 from pytest_icafair.separators import adapt

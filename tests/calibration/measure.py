@@ -38,7 +38,7 @@ def margin_db(score):
 def plan_for(separator, scenario, seed):
     """The plan for a method that is taken to separate any kind of source, and any count."""
     adapted = adapt(separator, KINDS)
-    adapted.abilities.add("n_sources")
+    adapted.abilities.update(["n_sources", "seed"])
     return plan(adapted, scenario, Effort(seed=seed))
 
 

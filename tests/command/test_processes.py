@@ -13,8 +13,8 @@ import numpy as np
 import pytest
 
 from pytest_icafair import check, command
-from tests.calling import call
 from pytest_icafair.separators.process import Process
+from tests.calling import call
 
 from .programs import KNOWN, TOY, TOY_LINE, calls
 

@@ -6,7 +6,7 @@ from sklearn.decomposition import FastICA
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 
-from pytest_icafair import check, noisy_mixture, reference
+from pytest_icafair import check, reference
 from pytest_icafair.separators import adapt
 from pytest_icafair.separators.naming import separator_name
 from tests.calling import call
