@@ -67,8 +67,10 @@ def no_warnings(trial: Trial) -> None:
 def projected_back(trial: Trial) -> None:
     """Each output is its source as one microphone hears it, the same microphone for all."""
     fit, mixture, domain = trial.judge_or_miss(trial.fit()), trial.mixture, trial.domain
-    if not fit.answer.aligned or trial.scores[0].outputs is None:
-        raise NotApplicable("needs outputs that each hold one source in every bin")
+    if not fit.answer.aligned:
+        raise NotApplicable("needs a separator that aligns its bins")
+    if trial.scores[0].outputs is None:
+        raise NotApplicable("needs a room, where one order of the outputs serves every bin")
     outputs = domain.in_bins(trial.outputs(fit), fit.answer, mixture)[:, trial.scores[0].outputs]
     errors = []
     for channel in range(len(mixture.mixing)):

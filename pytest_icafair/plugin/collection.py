@@ -3,11 +3,13 @@
 import inspect
 import sys
 from collections.abc import Callable, Generator, Iterator
+from pathlib import Path
 from typing import Any
 
 import pytest
 
 from .. import _recorder
+from .._validation import BadInput
 
 # Where a module keeps the suites that were made while it was imported.
 _MADE = "_icafair_suites"
@@ -61,6 +63,14 @@ def pytest_make_collect_report(
                     f"would judge nothing. {_how(maker)}"
                 )
     return report
+
+
+def pytest_exception_interact(call: pytest.CallInfo[Any], report: pytest.CollectReport) -> None:
+    """Show a mistake in a test file as its message and its line, without our own frames."""
+    if call.when == "collect" and call.excinfo and call.excinfo.errisinstance(BadInput):
+        in_modules = [entry for entry in call.excinfo.traceback if entry.name == "<module>"]
+        places = [f"{Path(entry.path).name}:{entry.lineno + 1}: " for entry in in_modules]
+        report.longrepr = f"{''.join(places[-1:])}{call.excinfo.value}"
 
 
 def _suites(module: pytest.Module, holder: Any) -> Iterator[Any]:

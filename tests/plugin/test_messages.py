@@ -89,3 +89,9 @@ def test_a_timeout_ends_a_search(user):
     user.write("test_it.py", f"{HEAD}\ntest_it = fuzz(lambda X: time.sleep(60))")
     result = user.pytester.runpytest_subprocess("--timeout=2", timeout=25)
     result.assert_outcomes(failed=1)
+
+
+def test_a_mistake_in_a_test_file_is_shown_with_its_line_and_no_traceback(run):
+    text = run("conformance(identity, scenarios=Scenario(rt60=0.1, min_mer_db=60))").text
+    assert re.search(r"test_it\.py:\d+: min_mer_db cannot go with rt60", text)
+    assert "__post_init__" not in text
