@@ -62,10 +62,15 @@ def select(
     """Resolve sets, globs of names, ``FILE.toml`` and ``FILE.toml::GLOB``.
 
     A file is looked for in ``folders``, and a glob is matched against ``own`` and the library.
+    ``!GLOB`` takes scenarios out of those that were chosen before it.
     """
     chosen: Selection = {}
     several = isinstance(choices, Iterable) and not isinstance(choices, str)
     for choice in choices if several else [choices]:  # type: ignore[union-attr]
+        if isinstance(choice, str) and choice.startswith("!"):
+            left_out = matching(choice[1:], [*shipped(), *chosen])
+            chosen = {each: file for each, file in chosen.items() if each not in left_out}
+            continue
         chosen |= _resolve(choice, folders, own or {})
         if form.scenario_file and isinstance(choice, str) and choice in ("standard", "full"):
             chosen |= dict.fromkeys(_read(form.scenario_file))
