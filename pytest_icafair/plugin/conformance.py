@@ -59,6 +59,7 @@ def conformance(
         sources or a ``Separation``; or a scikit-learn style estimator, or its class.
     scenarios : str, path, Scenario, or a list of those, optional
         A set such as "quick" or "full", a glob of names, a TOML file, or ``FILE.toml::GLOB``.
+        In a list, ``!GLOB`` takes scenarios out of those that come before it.
         The default is the ini key ``icafair_scenarios``, or else "standard".
     sources : list of str, optional
         What the method can separate, of "super-gaussian", "sub-gaussian", "non-stationary" and
@@ -155,7 +156,8 @@ class Conformance(Suite):
         chosen = choose(options.scenarios, [options.folder], own) if options.scenarios else own
         chosen = self._with_requested(chosen, options)
         # Against every scenario there is, so that choosing fewer does not make an entry an error.
-        self.known.check([each.name for each in (*shipped(), *own, *chosen)], self.variants)
+        names = [each.name for each in (*shipped(), *own, *chosen)]
+        self.known.check([*names, "fuzz"], self.variants)
         return chosen
 
     def _with_requested(self, chosen: Selection, options: Options) -> Selection:

@@ -1,6 +1,6 @@
 """The one-line fuzz test."""
 
-from collections.abc import Callable, Collection, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
@@ -15,13 +15,12 @@ from ..gates.plan import Effort, Plan, Skip, plan_easy_problem
 from ..gates.record import Record
 from ..mixtures.conditions import CONDITIONS
 from ..mixtures.sources import SourceKind
-from ..scenario.library import names_a_file
+from ..scenario.library import names_a_file, shipped
 from ..scenario.model import Scenario
 from ..separators import adapt
-from ..separators.base import Separator
-from ..separators.variants import Grid, variants_of
+from ..separators.variants import Grid, Variant, variants_of
 from ..strategies._search import search
-from ..strategies._space import NEEDS_N_SOURCES
+from ..strategies._space import MORE_CHANNELS, NEEDS_N_SOURCES
 from .cases import Case, Running, Suite
 from .conformance import Conformance
 from .options import Options
@@ -39,6 +38,8 @@ def fuzz(
     without: Collection[str] = (),
     examples: int | None = None,
     options: Grid | Sequence[Grid] | None = None,
+    xfail: Mapping[str, str] | None = None,
+    seed: int | None = None,
     **bounds: Any,
 ) -> Callable[..., None]:
     """Make a test in which Hypothesis searches for a problem that the separator fails.
@@ -53,6 +54,11 @@ def fuzz(
         How many problems to try. The default is the Hypothesis profile's.
     options : dict of lists, or a list of those, optional
         As for ``conformance``. Each variant gets a search of its own.
+    xfail : dict, optional
+        The known failures that ``conformance`` is given. The search leaves out the awkward
+        conditions of the scenarios that are listed. The name "fuzz" stands for the search itself.
+    seed : int, optional
+        Make the same search in every run, unless ``--hypothesis-seed`` asks for another.
     **bounds
         Limits on the search, as for ``strategies.scenarios``.
 
@@ -62,9 +68,16 @@ def fuzz(
         Assign it to a name that pytest collects, at the top of a test file or in a test class.
     """
     count = None if examples is None else whole_number("examples", examples)
+    start = None if seed is None else whole_number("seed", seed, 0)
     left_out = [without] if isinstance(without, str) else without
     suite = Fuzz(
-        adapt(separator, sources), variants_of(options), KnownFailures(), left_out, count, bounds
+        adapt(separator, sources),
+        variants_of(options),
+        KnownFailures(xfail),
+        left_out,
+        count,
+        start,
+        bounds,
     )
     return suite.as_test("fuzz")
 
@@ -73,20 +86,32 @@ def fuzz(
 class Fuzz(Suite):
     without: Collection[str] = ()
     examples: int | None = None
+    seed: int | None = None
     bounds: Mapping[str, Any] = field(default_factory=dict)
 
     def __post_init__(self) -> None:
         super().__post_init__()
-        self._strategies = {key: self._strategy(each) for key, each in self.configured.items()}
+        self._strategies = {variant: self._strategy(variant) for variant in self.variants}
 
-    def _strategy(self, separator: Separator) -> SearchStrategy[Scenario]:
+    def _strategy(self, variant: Variant) -> SearchStrategy[Scenario]:
+        separator = self.configured[variant]
         without, bounds = [*self.without], {**separator.form.fuzz_bounds, **self.bounds}
         without += [name for name in CONDITIONS if name in separator.untestable]
+        without += self._known_to_fail(variant)
         if separator.fixed_count is not None:
             bounds.setdefault("n_sources", separator.fixed_count)
         elif "n_sources" not in separator.abilities:
             without += NEEDS_N_SOURCES
         return strategies.scenarios(sources=separator.kinds, without=without, **bounds)
+
+    def _known_to_fail(self, variant: Variant) -> Iterator[str]:
+        """What the scenarios in ``xfail=`` are about, as names for ``without``."""
+        for scenario in shipped():
+            if scenario.contract_name or not self.known.find(scenario.name, variant):
+                continue
+            yield from scenario.awkward
+            if scenario.n_channels:
+                yield MORE_CHANNELS
 
     def cases(
         self, name: str, options: Options, folders: Sequence[Path], modules: Sequence[str] = ()
@@ -114,6 +139,7 @@ class Fuzz(Suite):
             return plan_easy_problem(self.separator.with_options(values), options.seed)
 
         self.refuse_swallowed_options(variant, plan_with)
+        is_seeded = options.config.getoption("hypothesis_seed", None) is not None
         evidence, smallest = search(
             self.configured[variant],
             self._strategies[variant],
@@ -121,7 +147,10 @@ class Fuzz(Suite):
             test.usage,
             examples=options.fuzz or self.examples,
             database_key=test.item.nodeid,
-            seeded=options.config.getoption("hypothesis_seed", None) is not None,
+            seeded=is_seeded,
+            own_seed=None if is_seeded else self.seed,
+            checks_repeats=not self.known.find("contract-repeatable", variant),
+            shrinks=test.known is None,
         )
         if smallest is not None:
             test.found = smallest.to_toml()

@@ -1,6 +1,7 @@
 """Let Hypothesis search for a scenario that a separator fails, and shrink it."""
 
 from dataclasses import replace
+from random import Random
 
 from hypothesis import Phase, find, settings
 from hypothesis.errors import NoSuchExample
@@ -32,22 +33,33 @@ def search(
     examples: int | None,
     database_key: str,
     seeded: bool,
+    own_seed: int | None,
+    checks_repeats: bool,
+    shrinks: bool,
 ) -> tuple[Record | Skip, Scenario | None]:
     """What the whole search showed, and the smallest failing scenario if there is one.
 
-    ``seeded`` says that the user gave --hypothesis-seed.
+    ``seeded`` says that the user gave --hypothesis-seed, and ``own_seed`` fixes the search.
     """
     profile = settings()
+    left_out = [Phase.explain] if shrinks else [Phase.explain, Phase.shrink]
+    is_fixed = own_seed is not None
+    if is_fixed:
+        left_out.append(Phase.reuse)  # stored failures would make it another search
     ours = settings(
         max_examples=examples or profile.max_examples,
         deadline=None,
         # Hypothesis's own profile for CI is derandomised, and would ignore the seed.
-        derandomize=profile.derandomize and not seeded,
-        phases=[phase for phase in profile.phases if phase != Phase.explain],
+        derandomize=profile.derandomize and not (seeded or is_fixed),
+        phases=[phase for phase in profile.phases if phase not in left_out],
     )
-    tried = _Examples(separator, replace(effort, is_calibrated=True, with_levels=False), usage)
+    effort = replace(effort, is_calibrated=True, with_levels=False)
+    tried = _Examples(separator, effort, usage, checks_repeats, starts_afresh=is_fixed)
+    random = Random(own_seed) if is_fixed else None
     try:
-        smallest = find(strategy, tried.fails, settings=ours, database_key=database_key.encode())
+        smallest = find(
+            strategy, tried.fails, settings=ours, random=random, database_key=database_key.encode()
+        )
     except _Interrupted as interruption:
         raise interruption.args[0] from None
     except NoSuchExample:
@@ -59,15 +71,24 @@ def search(
 
 
 class _Examples:
-    def __init__(self, separator: Separator, effort: Effort, usage: Usage) -> None:
+    def __init__(
+        self,
+        separator: Separator,
+        effort: Effort,
+        usage: Usage,
+        checks_repeats: bool,
+        *,
+        starts_afresh: bool,
+    ) -> None:
         self._separator, self._effort, self._usage = separator, effort, usage
         # Remembered, so that Hypothesis never sees one scenario both pass and fail.
         self.results: dict[Scenario, Record | Skip] = {}
-        self._is_intermittent = False
+        self._is_intermittent, self._starts_afresh = False, starts_afresh
+        self._checks_repeats = checks_repeats and "seed" in separator.abilities
 
     def repeats(self, scenario: Scenario) -> bool:
         """A seed is checked only if the separator takes one. The rest of the example still runs."""
-        return scenario.repeat and "seed" in self._separator.abilities
+        return scenario.repeat and self._checks_repeats
 
     def fails(self, scenario: Scenario) -> bool:
         if scenario not in self.results:
@@ -81,7 +102,8 @@ class _Examples:
     def _run(self, scenario: Scenario) -> Record | Skip:
         # The first example may be a stored failure, so it gets the whole gate. So does every
         # example once a fault shows only now and then, or one lucky draw would stop the shrinking.
-        effort = replace(self._effort, fast=bool(self.results) and not self._is_intermittent)
+        may_be_stored = not (self.results or self._starts_afresh)
+        effort = replace(self._effort, fast=not (may_be_stored or self._is_intermittent))
         example = replace(scenario, repeat=self.repeats(scenario))
         result = run(plan(self._separator, example, effort), self._usage)
         if isinstance(result, Record) and result.failure and result.separates:

@@ -149,3 +149,26 @@ test_even = fuzz(odd, n_sources=3, n_samples=3000, examples=300)
     for count in ("300", "1", "1"):
         user.write("count", count)
         user.run().assert_outcomes(passed=1, failed=1)
+
+
+KNOWN_ONCE = """
+from pytest_icafair import conformance, fuzz, reference
+def floats_only(X):
+    return reference.jade(X) if X.dtype.kind == "f" else 1 / 0
+KNOWN = {"robust-int16": "floats only"}
+test_suite = conformance(floats_only, scenarios=["robust-int16", "robust-gains", "!*gains"], xfail=KNOWN)
+test_search = fuzz(floats_only, xfail=KNOWN, seed=1, examples=30, n_sources=(2, 3))
+test_unwarned = fuzz(floats_only, seed=1, examples=30, n_sources=(2, 3))
+"""
+
+
+def test_a_known_failure_is_written_once_and_a_seed_fixes_the_search(user):
+    user.write("test_it.py", KNOWN_ONCE)
+    first, second = (user.results()[1] for _ in range(2))
+    outcomes = {each["test"].partition("::")[2]: each["outcome"] for each in first}
+    assert outcomes == {
+        "test_suite[robust-int16]": "xfailed",
+        "test_search[fuzz]": "passed",
+        "test_unwarned[fuzz]": "failed",
+    }
+    assert [each["trials"] for each in first] == [each["trials"] for each in second]
