@@ -17,6 +17,7 @@ from .problems.noisy import noisy_mixture as noisy_mixture
 from .problems.room import room_mixture as room_mixture
 from .scenario.model import Scenario as Scenario
 from .separators.command import command as command
+from .separators.conventions import estimator as estimator
 from .separators.separation import Separation as Separation
 from .separators.time_frequency import stft as stft
 from .separators.time_frequency import time_frequency as time_frequency

@@ -117,6 +117,7 @@ class Model:
 
     def _as_fit(self, returned: Any, mixture: Mixture, warnings: frozenset[str]) -> Fit:
         answer = self._domain.read(returned, mixture)
+        self._separator.has_answered = True
         if answer.n_outputs < len(mixture.sources):
             raise BadAnswer(
                 f"The answer has only {answer.n_outputs} outputs for {len(mixture.sources)} "

@@ -1,6 +1,7 @@
 """The second step: make the draws that a plan asks for, and record what they show."""
 
 from contextlib import suppress
+from dataclasses import replace
 from typing import Literal
 
 from .._validation import BadInput, MissingExtra
@@ -9,6 +10,7 @@ from ..contracts.model import Usage
 from ..contracts.trial import NotApplicable, UnfitToCompare
 from ..scoring.thresholds import ScoreOnly
 from ..separators import adapt
+from ..separators.naming import import_path
 from .attempt import Attempt, attempt
 from .doing_nothing import DoingNothing
 from .plan import Plan, Skip, without_contract
@@ -28,6 +30,10 @@ from .twins import explain_attempt
 _MOST_EXCUSED = 16
 # A miss is not excused if it is this far below the weaker of the reference methods.
 _FAR_BELOW_REFERENCE_DB = 10.0
+_TRY_WRITING = (
+    "If it is called or answers in another way, this finds out how and writes its test file:\n"
+    "  pytest --icafair={} --icafair-write=tests/test_ica.py"
+)
 
 
 def run(plan: Plan | Skip, usage: Usage) -> Record | Skip:
@@ -120,12 +126,15 @@ class _Run:
         return self._failure_at_once(faulty)
 
     def _failure_at_once(self, faulty: Attempt) -> Failure:
-        number = faulty.trial.number
-        return Failure(
-            summary=f"failed at once, on draw {number}.",
-            explanation=explain_attempt(self._plan, faulty, self._usage),
-            numbers=(number,),
-        )
+        number, separator = faulty.trial.number, self._plan.separator
+        explanation = explain_attempt(self._plan, faulty, self._usage)
+        # A program's files have one form, so there is nothing to find out about calling it.
+        if not (separator.has_answered or separator.own_name):
+            target = import_path(separator.target) or import_path(type(separator.target))
+            advice = _TRY_WRITING.format(target or "my_package:my_ica")
+            explanation = replace(explanation, text=f"{explanation.text}\n{advice}")
+        summary = f"failed at once, on draw {number}."
+        return Failure(summary=summary, explanation=explanation, numbers=(number,))
 
     def _next(self) -> Attempt:
         latest = attempt(self._plan, len(self._draws), self._usage)

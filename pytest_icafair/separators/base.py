@@ -62,6 +62,8 @@ class Separator(ABC):
         self.guess_size: int | None = None
         # Whether it has been called. The first call is not timed, because it may compile code.
         self.is_warm = False
+        # Whether any of its answers could be read.
+        self.has_answered = False
         inner = unwrap_partial(target)
         self.form: Form = getattr(inner, "icafair_form", SIGNALS)
         self.usual_kinds = check_kinds(getattr(inner, "icafair_sources", DEFAULT_KINDS))

@@ -5,6 +5,7 @@ its constructor cannot make again is copied instead, and given them by ``set_par
 """
 
 import copy
+import inspect
 import pickle
 from abc import ABC, abstractmethod
 from collections.abc import Mapping
@@ -24,6 +25,8 @@ class Factory(ABC):
 
     # An unfitted estimator to look at. It is never fitted.
     prototype: Any
+    # The constructor's default for each of its parameters.
+    defaults: dict[str, Any]
 
     @abstractmethod
     def make(self, changes: Mapping[str, Any]) -> Any:
@@ -44,11 +47,11 @@ class _ByConstructor(Factory):
     def __init__(self, cls: Any, values: Mapping[str, Any], stand_in: Any = None) -> None:
         """``stand_in`` is the prototype if the constructor refuses these values."""
         self._cls, self._values = cls, dict(values)
-        self._defaults, self._takes_any = defaults_of(cls), takes_any_keyword(cls)
+        self.defaults, self._takes_any = defaults_of(cls), takes_any_keyword(cls)
         self._placeholders = {
             name: value
             for name, value in _PLACEHOLDERS.items()
-            if self._defaults.get(name) is Parameter.empty and name not in values
+            if self.defaults.get(name) is Parameter.empty and name not in values
         }
         try:
             self.prototype = self.make({})
@@ -72,18 +75,21 @@ class _ByConstructor(Factory):
     def parameters(self) -> dict[str, Any]:
         # A constructor need not keep its parameters as attributes.
         given = dict.fromkeys(self._placeholders) | self._values
-        return self._defaults | super().parameters() | given
+        if not isinstance(self._cls, type):
+            # A function may give its parameters other names, so only its own names count.
+            return self.defaults | given
+        return self.defaults | super().parameters() | given
 
     def takes(self, name: str) -> bool:
         return super().takes(name) or self._is_passed(name)
 
     def _is_passed(self, name: str) -> bool:
-        return name in self._defaults or (self._takes_any and "__" not in name)
+        return name in self.defaults or (self._takes_any and "__" not in name)
 
 
 class _ByCopying(Factory):
     def __init__(self, prototype: Any) -> None:
-        self.prototype = prototype
+        self.prototype, self.defaults = prototype, defaults_of(type(prototype))
 
     def make(self, changes: Mapping[str, Any]) -> Any:
         return _set(_copy(self.prototype), changes)
@@ -91,7 +97,7 @@ class _ByCopying(Factory):
     def changed(self, changes: Mapping[str, Any]) -> Factory:
         cls = type(self.prototype)
         for name in changes:
-            if name in defaults_of(cls) and not hasattr(cls, "set_params"):
+            if name in self.defaults and not hasattr(cls, "set_params"):
                 raise BadInput(
                     f"The option {name!r} must go through the constructor, and this "
                     f"{cls.__name__} cannot be made again from its attributes. Give the class, or "
@@ -100,13 +106,13 @@ class _ByCopying(Factory):
         return _ByCopying(self.make(changes))
 
     def takes(self, name: str) -> bool:
-        return super().takes(name) or name in defaults_of(type(self.prototype))
+        return super().takes(name) or name in self.defaults
 
 
 def factory_for(target: Any) -> Factory:
-    """``target`` is a class, a ``functools.partial`` of a class, or an instance."""
+    """``target`` is an instance, or else a class or a function that makes one, or its partial."""
     cls = unwrap_partial(target)
-    if isinstance(cls, type):
+    if isinstance(cls, type) or inspect.isroutine(cls):
         return _from_class(cls, target)
     return _from_instance(_unfitted(target))
 
@@ -118,7 +124,7 @@ def parameters_of(estimator: Any) -> dict[str, Any]:
     return dict(_attributes(estimator))
 
 
-def _from_class(cls: type, target: Any) -> Factory:
+def _from_class(cls: Any, target: Any) -> Factory:
     defaults = defaults_of(cls)
     values = {}
     if target is not cls:

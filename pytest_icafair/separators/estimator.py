@@ -1,49 +1,45 @@
-"""A separator that follows scikit-learn's conventions."""
+"""A separator that follows scikit-learn's conventions, or says how it differs from them."""
 
 import re
 from collections.abc import Collection, Mapping
+from dataclasses import replace
 from inspect import Parameter
 from typing import Any
 
 from ..metrics.arrays import Array
 from .base import Separator, Settings, unwrap_partial
-from .construction import Factory, factory_for, parameters_of
-from .separation import BadAnswer, Separation, as_numbers
+from .construction import Factory, factory_for
+from .conventions import Conventions, Described
+from .instance import EstimatorInstance
 from .signatures import defaults_of
 
 # The parameters that we may set, and the setting that each is set from.
-_SETTINGS = {
+SETTING_OF = {
     "random_state": "seed",
     "seed": "seed",
     "n_components": "n_sources",
     "n_sources": "n_sources",
 }
-# Where a fitted estimator keeps each part of a Separation.
-_ATTRIBUTES = {
-    "unmixing": "components_",
-    "mixing": "mixing_",
-    "mean": "mean_",
-    "n_iter": "n_iter_",
-    "converged": "converged_",
-}
 
 
 class Estimator(Separator):
     def __init__(self, target: Any, sources: Collection[str] | None) -> None:
+        described = target if isinstance(target, Described) else Described(target, Conventions())
+        self._described, target = described, described.target
         self._factory = target if isinstance(target, Factory) else factory_for(target)
-        if isinstance(target, Factory):
-            target = target.prototype
-        super().__init__(target, sources)
         prototype, parameters = self._factory.prototype, self.options()
+        if not self.accepts(prototype):
+            raise TypeError(f"{prototype!r:.80} is not an estimator: it has no fit method.")
+        super().__init__(prototype if isinstance(target, Factory) else target, sources)
         # For each parameter that we fill, the setting that it is filled from.
         self._filled_from: dict[str, str] = {}
         for key, value in parameters.items():
             step, _, name = key.rpartition("__")
             if name == "w_init":
                 self._note_fixed(name, value)
-            elif name in _SETTINGS:
-                default = defaults_of(type(parameters.get(step, prototype))).get(name)
-                self._fill_or_leave(key, _SETTINGS[name], value, default)
+            elif name in SETTING_OF:
+                defaults = defaults_of(type(parameters[step])) if step else self._factory.defaults
+                self._fill_or_leave(key, SETTING_OF[name], value, defaults.get(name))
         self.abilities.update(self._filled_from.values())
         self.abilities.update(name for name in ("fit", "transform") if hasattr(prototype, name))
         counts = [parameters[key] for key in self._keys_for("n_sources")]
@@ -67,11 +63,13 @@ class Estimator(Separator):
         return [key for key, each in self._filled_from.items() if each == setting]
 
     def _requires_a_count(self) -> bool:
-        defaults = defaults_of(type(self._factory.prototype))
+        defaults = self._factory.defaults
         return any(defaults.get(key) is Parameter.empty for key in self._keys_for("n_sources"))
 
     @staticmethod
     def accepts(target: Any) -> bool:
+        if isinstance(target, Described):
+            return True
         target = unwrap_partial(target)
         return hasattr(target, "fit") or hasattr(target, "fit_transform")
 
@@ -81,14 +79,16 @@ class Estimator(Separator):
     def takes(self, option: str) -> bool:
         return self._factory.takes(option)
 
-    def _configured(self, options: Mapping[str, Any]) -> Factory:
-        return self._factory.changed(options)
+    def _configured(self, options: Mapping[str, Any]) -> Described:
+        return replace(self._described, target=self._factory.changed(options))
 
-    def build(self, settings: Settings) -> "EstimatorInstance":
+    def build(self, settings: Settings) -> EstimatorInstance:
         changes = {key: getattr(settings, each) for key, each in self._filled_from.items()}
-        changes |= {"max_iter": settings.max_iter, "w_init": settings.w_init}
+        changes["max_iter"], conventions = settings.max_iter, self._described.conventions
+        if settings.w_init is not None:
+            changes["w_init"] = conventions.converted(settings.w_init)
         given = {key: value for key, value in changes.items() if value is not None}
-        return EstimatorInstance(self._factory.make(given), given)
+        return EstimatorInstance(self._factory.make(given), given, conventions)
 
     def hint(self, problem: str, X: Array) -> str:
         # With X the wrong way round, the sample count turns up where a channel count belongs.
@@ -96,80 +96,5 @@ class Estimator(Separator):
             return ""
         return (
             "\nAn estimator is given X as (samples, channels), as in scikit-learn. If yours takes "
-            "(channels, samples), wrap it in a function."
+            '(channels, samples), give estimator(MyICA, axes="channels, samples").'
         )
-
-
-class EstimatorInstance:
-    """One estimator. Its methods take and return signals as (rows, samples)."""
-
-    def __init__(self, estimator: Any, settings: Mapping[str, Any]) -> None:
-        self.estimator, self._settings = estimator, settings
-
-    def separate(self, X: Array) -> Separation:
-        if hasattr(self.estimator, "fit_transform"):
-            sources = self.estimator.fit_transform(X.T)
-            return self.separation(None if sources is None else _signals("fit_transform", sources))
-        unchanged = X.copy()  # in case fit changes its input
-        self.estimator.fit(X.T)
-        has_transform = hasattr(self.estimator, "transform")
-        return self.separation(self.transform(unchanged) if has_transform else None)
-
-    def fit(self, X: Array) -> bool:
-        """Fit, and say whether ``fit`` returned the estimator."""
-        return self.estimator.fit(X.T) is self.estimator
-
-    def transform(self, X: Array) -> Array:
-        return _signals("transform", self.estimator.transform(X.T))
-
-    def inverse_transform(self, outputs: Array) -> Array:
-        return _signals("inverse_transform", self.estimator.inverse_transform(outputs.T))
-
-    def separation(self, sources: Array | None = None) -> Separation:
-        """What the fitted estimator has learnt."""
-        learnt = {part: _optional(self.estimator, name) for part, name in _ATTRIBUTES.items()}
-        return Separation(sources=sources, **learnt)
-
-    def output_names(self) -> list[str] | None:
-        try:
-            return list(self.estimator.get_feature_names_out())
-        except AttributeError as error:
-            # A pipeline has this method even if one of its steps does not.
-            if _is_deliberate(error, "get_feature_names_out"):
-                return None
-            raise
-
-    def parameters_as_text(self) -> dict[str, str]:
-        """As text, so that a change made inside a value shows too."""
-        named = defaults_of(type(self.estimator))
-        parameters = parameters_of(self.estimator).items()
-        return {key: repr(value) for key, value in parameters if key in named or "__" in key}
-
-    def clone(self) -> None:
-        """scikit-learn's clone raises an error if the constructor drops or changes a value."""
-        if hasattr(self.estimator, "__sklearn_clone__"):
-            self.estimator.set_params(**self._settings)
-            self.estimator.__sklearn_clone__()
-
-
-def _signals(method: str, returned: Any) -> Array:
-    if returned is None:
-        raise BadAnswer(f"{method} returned None. It must return the signals.")
-    signals = as_numbers(f"The result of {method}", returned)
-    if signals.ndim != 2:
-        raise BadAnswer(f"{method} must return a matrix, not an array of shape {signals.shape}.")
-    return signals.T
-
-
-def _optional(estimator: Any, name: str) -> Any:
-    try:
-        return getattr(estimator, name)
-    except AttributeError as error:
-        if _is_deliberate(error, name):
-            return None
-        raise
-
-
-def _is_deliberate(error: AttributeError, name: str) -> bool:
-    """Whether the error says that ``name`` is absent. A typo inside it names another attribute."""
-    return error.name in (None, name)

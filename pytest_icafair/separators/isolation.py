@@ -2,6 +2,7 @@
 
 import logging.handlers
 import random
+import sys
 import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -25,7 +26,7 @@ def isolated(global_seed: int) -> Iterator[list[str]]:
     logged.setLevel(logging.WARNING)
     logging.root.addHandler(logged)
     try:
-        with warnings.catch_warnings(record=True) as caught:
+        with _torch_seeded(global_seed), warnings.catch_warnings(record=True) as caught:
             warnings.simplefilter("default")
             yield warned
         warned += (f"{each.category.__name__}: {each.message}" for each in caught)
@@ -35,3 +36,18 @@ def isolated(global_seed: int) -> Iterator[list[str]]:
         np.seterr(**error_state)
         np.random.set_state(numpy_state)  # noqa: NPY002
         random.setstate(python_state)
+
+
+@contextmanager
+def _torch_seeded(seed: int) -> Iterator[None]:
+    """Only if the user's code has loaded torch, which takes seconds to import."""
+    generator = getattr(sys.modules.get("torch"), "default_generator", None)
+    if generator is None:
+        yield
+        return
+    state = generator.get_state()
+    generator.manual_seed(seed)
+    try:
+        yield
+    finally:
+        generator.set_state(state)

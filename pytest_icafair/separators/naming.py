@@ -46,7 +46,7 @@ def is_same_separator(first: Separator, second: Separator) -> bool:
 
 
 def _identifying_name(target: Any) -> str | None:
-    return _import_path(target) or _estimator_call(target)
+    return import_path(target) or _estimator_call(target)
 
 
 def _shows_values(estimator: Any, variant: Variant) -> bool:
@@ -56,7 +56,7 @@ def _shows_values(estimator: Any, variant: Variant) -> bool:
     return all(name in parameters and repr(parameters[name]) == repr(v) for name, v in values)
 
 
-def _import_path(target: Any) -> str | None:
+def import_path(target: Any) -> str | None:
     """The shortest ``module:name`` that gives this very function or class."""
     if not (inspect.isfunction(target) or inspect.isclass(target)):
         return None
@@ -69,7 +69,7 @@ def _import_path(target: Any) -> str | None:
 
 
 def _estimator_call(target: Any) -> str | None:
-    path = _import_path(type(target))
+    path = import_path(type(target))
     if path is None or not hasattr(target, "get_params"):
         return None
     defaults = defaults_of(type(target))
