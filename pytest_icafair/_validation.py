@@ -3,9 +3,11 @@
 import difflib
 import importlib
 import math
+import pkgutil
 from collections.abc import Collection
 from numbers import Integral, Real
 from types import ModuleType
+from typing import Any
 
 
 class BadInput(ValueError):
@@ -23,6 +25,23 @@ def import_extra(module: str, extra: str, purpose: str) -> ModuleType:
     except ImportError as error:
         raise MissingExtra(
             f"{purpose} needs the '{extra}' extra ({error}): pip install 'pytest-icafair[{extra}]'"
+        ) from None
+
+
+def load_target(target: str, option: str = "--icafair") -> Any:
+    """Import the ``module:name`` that an option gives."""
+    module, _, name = target.partition(":")
+    if not (module and name) or module.endswith(".py"):
+        raise BadInput(
+            f"{option}={target} must be MODULE:NAME, as in sklearn.decomposition:FastICA or "
+            "my_module:separate."
+        )
+    try:
+        return pkgutil.resolve_name(target)
+    except (Exception, SystemExit) as error:
+        raise BadInput(
+            f"{option}={target} cannot be imported: {type(error).__name__}: {error}. Check the "
+            "spelling, and that the module is installed or in the current folder."
         ) from None
 
 

@@ -1,5 +1,6 @@
 """``xfail=``: globs of the tests that are known to fail, each with its reason."""
 
+import re
 from collections.abc import Mapping, Sequence
 from fnmatch import fnmatchcase
 from typing import NamedTuple
@@ -39,6 +40,11 @@ class KnownFailures:
                 raise BadInput(
                     f"xfail: No scenario matches {entry.glob!r}. {suggest(entry.glob, ids)}"
                 )
+
+    def concerns(self, scenario: str) -> bool:
+        """Whether an entry names this scenario, if only for some of its options."""
+        globs = (re.sub(r"[*-]\w+:.*", "", entry.glob) for entry in self._entries)
+        return any(glob == scenario or fnmatchcase(scenario, glob) for glob in globs)
 
     def find(self, scenario: str, variant: Variant) -> KnownFailure | None:
         return next((e for e in reversed(self._entries) if e.covers(scenario, variant)), None)

@@ -1,6 +1,7 @@
 """The first step: decide what applies to a separator, and how many draws to make."""
 
 from dataclasses import dataclass, replace
+from typing import Any
 
 from .._validation import BadInput
 from ..baselines.file import MOST_DRAWS, Entry
@@ -152,10 +153,10 @@ def plan(
     return without_contract(planned, unchecked) if unchecked else planned
 
 
-def plan_easy_problem(separator: Separator, seed: int) -> Plan | Skip:
-    """A quick plan that any separator passes if it separates at all."""
+def plan_easy_problem(separator: Separator, seed: int, **changes: Any) -> Plan | Skip:
+    """A quick plan that any separator passes if it separates at all. ``changes`` are its keys."""
     (scenario,) = select(separator.form.easy_scenario)
-    plain = replace(scenario, kind="accuracy", contract=None).declaring(separator.kinds)
+    plain = replace(scenario, kind="accuracy", contract=None, **changes).declaring(separator.kinds)
     effort = Effort(seed=seed, fast=True, is_calibrated=True, with_levels=False)
     return plan(separator, _resized(plain, [separator]), effort)
 

@@ -97,17 +97,17 @@ class Fuzz(Suite):
         separator = self.configured[variant]
         without, bounds = [*self.without], {**separator.form.fuzz_bounds, **self.bounds}
         without += [name for name in CONDITIONS if name in separator.untestable]
-        without += self._known_to_fail(variant)
+        without += self._known_to_fail()
         if separator.fixed_count is not None:
             bounds.setdefault("n_sources", separator.fixed_count)
         elif "n_sources" not in separator.abilities:
             without += NEEDS_N_SOURCES
         return strategies.scenarios(sources=separator.kinds, without=without, **bounds)
 
-    def _known_to_fail(self, variant: Variant) -> Iterator[str]:
+    def _known_to_fail(self) -> Iterator[str]:
         """What the scenarios in ``xfail=`` are about, as names for ``without``."""
         for scenario in shipped():
-            if scenario.contract_name or not self.known.find(scenario.name, variant):
+            if scenario.contract_name or not self.known.concerns(scenario.name):
                 continue
             yield from scenario.awkward
             if scenario.n_channels:
@@ -149,7 +149,7 @@ class Fuzz(Suite):
             database_key=test.item.nodeid,
             seeded=is_seeded,
             own_seed=None if is_seeded else self.seed,
-            checks_repeats=not self.known.find("contract-repeatable", variant),
+            checks_repeats=not self.known.concerns("contract-repeatable"),
             shrinks=test.known is None,
         )
         if smallest is not None:

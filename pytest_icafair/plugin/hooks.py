@@ -21,6 +21,15 @@ def pytest_addoption(parser: pytest.Parser, pluginmanager: pytest.PytestPluginMa
     pluginmanager.register(fixtures)
 
 
+@pytest.hookimpl(tryfirst=True)
+def pytest_cmdline_main(config: pytest.Config) -> pytest.ExitCode | None:
+    if config.option.icafair_write is None or config.option.help:
+        return None
+    from .write import write
+
+    return write(config)
+
+
 def pytest_configure(config: pytest.Config) -> None:
     config.addinivalue_line(
         "markers", "icafair(**parameters): set an ica_* fixture's parameters; a list sweeps one"

@@ -27,6 +27,7 @@ def add_options(parser: pytest.Parser) -> None:
     add_target(
         COMMAND, "TEMPLATE", "the same for a program, as in 'Rscript ica.R {input} {output}'"
     )
+    add("-write", "FILE", "try the --icafair separator, and write its tests to this new FILE")
     add("-keep", "DIR", "keep the files of each fit of a program in DIR, to try it by hand")
     add("-sources", "KINDS", "what those can separate, such as super-gaussian,coloured", "append")
     sets = "quick, standard, full, eeg"
@@ -91,6 +92,11 @@ class Options:
         from ..mixtures.recordings import Recordings
 
         return Recordings(self.audio)
+
+    @property
+    def ini_seed(self) -> int:
+        """The seed of a run that does not give --icafair-seed."""
+        return _whole("seed", self._ini_seed() or "0", least=0)
 
     def _ini_seed(self) -> str:
         try:

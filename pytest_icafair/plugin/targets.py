@@ -1,14 +1,12 @@
 """``--icafair=MODULE:NAME`` and ``--icafair-command=TEMPLATE``: a suite with no test file."""
 
-import pkgutil
 import sys
 from collections.abc import Iterator, Sequence
 from pathlib import Path
-from typing import Any
 
 import pytest
 
-from .._validation import BadInput
+from .._validation import load_target
 from ..separators import adapt
 from ..separators.command import command
 from ..separators.naming import separator_name
@@ -24,10 +22,14 @@ def target_cases(options: Options) -> list[tuple[str, Case]]:
     # Bare `pytest` leaves the current folder off the path, and that is where a user's module is.
     if (here := str(options.folder)) not in sys.path:
         sys.path.insert(0, here)
-    like = adapt(_load(options.like, "--icafair-like"), options.sources) if options.like else None
+    like = (
+        adapt(load_target(options.like, "--icafair-like"), options.sources)
+        if options.like
+        else None
+    )
     by_separator = {}
     for option, target in options.targets:
-        separator = adapt((command if option == COMMAND else _load)(target), options.sources)
+        separator = adapt((command if option == COMMAND else load_target)(target), options.sources)
         suite: Suite = Conformance(separator, like=like)
         if options.fuzz:
             from .fuzzing import Fuzz  # Hypothesis is slow to import
@@ -71,19 +73,3 @@ class _CaseItem(pytest.Item):
 
     def reportinfo(self) -> tuple[Path, int, str]:
         return self.config.rootpath / "icafair", 0, self.name
-
-
-def _load(target: str, option: str = "--icafair") -> Any:
-    module, _, name = target.partition(":")
-    if not (module and name) or module.endswith(".py"):
-        raise BadInput(
-            f"{option}={target} must be MODULE:NAME, as in sklearn.decomposition:FastICA or "
-            "my_module:separate."
-        )
-    try:
-        return pkgutil.resolve_name(target)
-    except (Exception, SystemExit) as error:
-        raise BadInput(
-            f"{option}={target} cannot be imported: {type(error).__name__}: {error}. Check the "
-            "spelling, and that the module is installed or in the current folder."
-        ) from None

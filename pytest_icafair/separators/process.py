@@ -5,7 +5,7 @@ import subprocess
 import sys
 import tempfile
 import time
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from pathlib import Path
 
@@ -17,7 +17,14 @@ _MOST_PRINTED = 2**24
 
 
 class Process:
-    def __init__(self, words: Sequence[str], folder: Path, *, takes_lines: bool) -> None:
+    def __init__(
+        self,
+        words: Sequence[str],
+        folder: Path,
+        *,
+        takes_lines: bool,
+        env: Mapping[str, str] | None = None,
+    ) -> None:
         # Not a pipe, which would stop the program when full, and stay open in its children.
         self._printed = tempfile.TemporaryFile(buffering=0)  # noqa: SIM115 (kill closes it)
         try:
@@ -28,6 +35,7 @@ class Process:
                 stdout=self._printed,
                 stderr=subprocess.STDOUT,
                 cwd=folder,
+                env=env,
                 start_new_session=True,  # so that its children are a group of their own
             )
         except BaseException:

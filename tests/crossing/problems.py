@@ -63,7 +63,10 @@ PROBLEMS = {
         levels=IN_A_ROOM,
     ),
     "EEG": Problem(
-        {"artefacts": ["blink", "heartbeat"], "n_channels": 19}, {"signals": {"fraction"}}
+        {"artefacts": ["blink", "heartbeat"], "n_channels": 19},
+        {"signals": {"fraction"}},
+        # The library's fraction is for its whole gate. Three draws need more room.
+        levels={"fraction": {"fraction": 0.2}},
     ),
 }
 

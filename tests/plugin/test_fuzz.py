@@ -156,7 +156,8 @@ from pytest_icafair import conformance, fuzz, reference
 def floats_only(X):
     return reference.jade(X) if X.dtype.kind == "f" else 1 / 0
 KNOWN = {"robust-int16": "floats only"}
-test_suite = conformance(floats_only, scenarios=["robust-int16", "robust-gains", "!*gains"], xfail=KNOWN)
+CHOSEN = ["robust-int16", "robust-gains", "!*gains"]
+test_suite = conformance(floats_only, scenarios=CHOSEN, xfail=KNOWN)
 test_search = fuzz(floats_only, xfail=KNOWN, seed=1, examples=30, n_sources=(2, 3))
 test_unwarned = fuzz(floats_only, seed=1, examples=30, n_sources=(2, 3))
 """

@@ -1,0 +1,108 @@
+"""Guess from their names which parameters take the count, the seed and so on."""
+
+import re
+from collections.abc import Iterator, Sequence
+
+from .feeds import Feed
+from .layout import literal
+from .parameters import Parameter
+from .recipe import Argument
+
+_NUMBER_OF = r"(n|nb|num|number|no)_?(of_?)?"
+# For each setting, the names that it may have. The first pattern that matches a name wins.
+_NAMES = {
+    "n_sources": (
+        "n_components|n_sources",
+        rf"{_NUMBER_OF}(comp|components?|src|sources?|ics?|outputs?|factors)",
+        r"components|out_dim|output_dim|latent_dim",
+    ),
+    "seed": ("seed", "rng", "random_state", "random_seed|rand_seed|rseed"),
+    "max_iter": ("max_iter", r"max_?(num_?|n_?)?(it|iters?|iterations?|steps)|n?_?iter_?max"),
+    "w_init": ("w_init", r"w_?0|w_?init(ial)?|init_?w|weights|init|b_?0|initial_(w|guess)"),
+}
+# In a time-frequency method, "components" are usually those of a spectral model.
+_SOURCES_ONLY = rf"{_NUMBER_OF}(src|sources?)"
+# What to give a required parameter, by its name.
+_REQUIRED = {
+    rf"{_NUMBER_OF}(chan\w*|feat\w*|sens\w*|mics?|inputs?|dims?)|in(put)?_?dim|dim\w*": "len(X)",
+    rf"{_NUMBER_OF}(samp\w*|times|obs\w*)": "X.shape[1]",
+    r".*(iter|epoch|step)s?.*": "200",
+    r"tol\w*|eps\w*|thresh\w*": "1e-6",
+    r"lr|l_?rate|learn\w*|eta|mu": "0.01",
+    r"fs|sr|sfreq|sampl\w*_?(rate|freq\w*)": "1000",
+    r".*(lag|tau|delay).*": "10",
+    r".*(batch|block).*": "100",
+}
+_FLAGS = re.compile(r"(return|ret|compute|full)_\w+")
+_ANY_COUNT = re.compile(r"[kmndpqr]|rank|order")
+
+
+def arguments_for(
+    parameters: Sequence[Parameter], feed: Feed, *, bare: bool, of_method: bool = False
+) -> list[Argument] | None:
+    """None if a required parameter cannot be guessed. ``bare`` leaves out all optional ones."""
+    arguments = []
+    settings = dict(_settings(parameters, feed))
+    for parameter in parameters:
+        name, setting = parameter.name, settings.get(parameter.name)
+        if bare and not parameter.is_required:
+            continue
+        if setting:
+            arguments.append(_from_setting(parameter, setting, of_method))
+        elif parameter.is_required:
+            expression = _required_value(name, feed)
+            if expression is None:
+                return None
+            arguments.append(Argument(name, expression, of_method=of_method))
+        elif parameter.default is False and _FLAGS.fullmatch(name):
+            arguments.append(Argument(name, "True", of_method=of_method))
+        elif parameter.default is False and name == "whiten" and feed.is_plain:
+            # Its own whitening is then tested, and not ours.
+            arguments.append(Argument(name, "True", of_method=of_method))
+    return arguments
+
+
+def _settings(parameters: Sequence[Parameter], feed: Feed) -> Iterator[tuple[str, str]]:
+    """Pairs of a parameter's name and its setting, with at most one parameter for each setting."""
+    for setting, patterns in _NAMES.items():
+        if setting == "n_sources" and feed.problem == "room":
+            patterns = (_SOURCES_ONLY,)
+        matches = [
+            parameter
+            for pattern in patterns
+            for parameter in parameters
+            if re.fullmatch(pattern, parameter.name.lower()) and _suits(parameter, setting, feed)
+        ]
+        if setting == "n_sources":
+            matches += [
+                p for p in parameters if p.is_required and _ANY_COUNT.fullmatch(p.name.lower())
+            ]
+        if matches:
+            yield matches[0].name, setting
+
+
+def _suits(parameter: Parameter, setting: str, feed: Feed) -> bool:
+    if setting == "w_init":
+        takes_an_array = parameter.default is None or isinstance(parameter.default, str)
+        return takes_an_array and feed.wrapper is None
+    if setting == "n_sources" and feed.is_whitened:
+        return parameter.is_required or parameter.default is not None  # we reduce the channels
+    return parameter.is_required or parameter.default is not ...
+
+
+def _from_setting(parameter: Parameter, setting: str, of_method: bool) -> Argument:
+    expression, default = setting, None if parameter.is_required else literal(parameter.default)
+    if setting == "seed":
+        default = default or "0"
+        if parameter.name == "rng":
+            expression = "np.random.default_rng(seed)"
+    elif setting == "max_iter":
+        default = default or "200"
+    return Argument(parameter.name, expression, setting, default, of_method)
+
+
+def _required_value(name: str, feed: Feed) -> str | None:
+    for pattern, expression in _REQUIRED.items():
+        if re.fullmatch(pattern, name.lower()):
+            return "len(white)" if expression == "len(X)" and feed.is_whitened else expression
+    return None

@@ -1,0 +1,96 @@
+"""What a target's signature and docstring say of each of its parameters."""
+
+import ast
+import inspect
+import re
+import typing
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+from dataclasses import dataclass
+from typing import Any
+
+from ..separators.signatures import named_parameters
+from ..separators.variants import is_literal
+
+_QUOTED_WORD = re.compile(r"""['"]([\w-]{1,30})['"]""")
+
+
+@dataclass(frozen=True)
+class Parameter:
+    name: str
+    is_required: bool
+    # Only a default that can be written as a literal is kept. Any other is ``...``.
+    default: Any
+    doc: str
+    # The values that its annotation, its constraints or its type in the docstring allow.
+    declared_values: tuple[Any, ...]
+    # Other words that its description quotes. They may be no values at all.
+    mentioned_values: tuple[str, ...]
+
+
+def parameters_of(function: Callable[..., Any], doc: str) -> tuple[Parameter, ...]:
+    found = []
+    named = named_parameters(function)
+    for name, parameter in named.items():
+        if name in ("self", "cls"):
+            continue
+        default, text = parameter.default, _description(name, doc, list(named))
+        kind, _, prose = text.partition("\n")
+        declared = [*_from_annotation(parameter.annotation), *_from_constraints(function, name)]
+        if isinstance(default, bool) or (default is None and re.search(r"\bbool", kind)):
+            declared += [True, False]
+        if isinstance(default, str) and (braces := re.search(r"\{(.*)\}", kind)):
+            declared += _QUOTED_WORD.findall(braces[1])
+        mentioned = _QUOTED_WORD.findall(f"{kind} {prose}") if isinstance(default, str) else []
+        found.append(
+            Parameter(
+                name=name,
+                is_required=default is inspect.Parameter.empty,
+                default=default if _can_be_written(default) else ...,
+                doc=text,
+                declared_values=tuple(dict.fromkeys(declared)),
+                mentioned_values=() if declared else tuple(dict.fromkeys(mentioned)),
+            )
+        )
+    return tuple(found)
+
+
+def _can_be_written(value: Any) -> bool:
+    return is_literal(value) and not re.search(r"\b(inf|nan)\b", repr(value))
+
+
+def _description(name: str, doc: str, names: list[str]) -> str:
+    """A parameter's entry in a numpy, Google or Sphinx docstring."""
+
+    def heading(each: str) -> str:
+        return rf"^[ \t]*(?:[-*] +)?(?::param +(?:\w+ +)?)?`*{each}`*[ \t]*(?=[:(]|-+ )"
+
+    start = re.search(heading(re.escape(name)), doc, re.MULTILINE)
+    if not start:
+        return ""
+    rest = doc[start.end() :]
+    others = "|".join(map(re.escape, names))
+    ends = rf"{heading(f'(?:{others})')}|^\s*(Returns?|Attributes|Notes|Examples?|:returns?)\b"
+    end = re.compile(ends, re.MULTILINE).search(rest, 1)
+    return rest[: end.start() if end else 600].strip()
+
+
+def _from_annotation(annotation: Any) -> Iterator[Any]:
+    if typing.get_origin(annotation) is typing.Literal:
+        yield from filter(is_literal, typing.get_args(annotation))
+    elif isinstance(annotation, str):  # under `from __future__ import annotations`
+        for values in re.findall(r"Literal\[(.*?)\]", annotation):
+            with suppress(ValueError, SyntaxError):
+                yield from ast.literal_eval(f"[{values}]")
+    else:
+        for argument in typing.get_args(annotation):
+            yield from _from_annotation(argument)
+
+
+def _from_constraints(function: Any, name: str) -> Iterator[Any]:
+    """scikit-learn's estimators list the values that each parameter may have."""
+    constraints = getattr(function, "_parameter_constraints", {})
+    for constraint in constraints.get(name, ()):
+        allowed: set[Any] = getattr(constraint, "options", set())
+        values = allowed - getattr(constraint, "deprecated", set())
+        yield from sorted(filter(is_literal, values), key=repr)

@@ -1,0 +1,167 @@
+"""Revise a draft after each run, until it passes and is short enough."""
+
+import glob
+import re
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import replace
+
+from .draft import FUZZ, MAIN, NARROW, Draft, as_text
+from .known import Result, known_failures
+
+MOST_LINES = 50
+_MOST_LEFT_OUT_OF_FUZZING = 8
+
+
+class Revision:
+    def __init__(self, draft: Draft) -> None:
+        self.draft = draft
+        # Every test that has failed or was lost, with its first result, by its name.
+        self.findings: dict[str, Result] = {}
+        # The tests that pass the whole gate, although most of their variants fail it.
+        self._surely_pass: set[str] = set()
+        self._is_brief = False
+
+    @property
+    def text(self) -> str:
+        return as_text(self.draft, brief=self._is_brief)
+
+    def revise(self, results: Sequence[Result]) -> bool:
+        """Change the draft so that these results would not recur. False if there is no need."""
+        bad = [result for result in results if result.outcome in ("failed", "lost")]
+        # The search would find the suite's failures again, until those are listed as known.
+        is_search_due = not any(result.suite == MAIN for result in bad)
+        for result in bad:
+            if result.suite != FUZZ:
+                self._revise_suite(result)
+            elif is_search_due:
+                self._revise_search(result)
+        self._list_known_failures(results)
+        is_shortened = self._shorten(results)
+        return bool(bad) or is_shortened
+
+    def _revise_suite(self, result: Result) -> None:
+        draft, scenario = self.draft, result.scenario
+        if scenario.startswith("parity"):
+            self.draft = replace(draft, like=None)
+        elif scenario.startswith("promise"):
+            self._withdraw_promise(result)
+        elif result.suite == NARROW:
+            name = (result.variant or "").partition(":")[0]
+            rest = {key: values for key, values in draft.narrow_options.items() if key != name}
+            left_out = draft.left_out | {name: f"fails {scenario} with its other values"}
+            self.draft = replace(draft, narrow_options=rest, left_out=left_out)
+        elif _is_stale(result) and result.name not in self.findings:
+            self._surely_pass.add(result.name)
+        else:
+            self.findings.setdefault(result.name, result)
+            if not result.can_be_known and scenario not in draft.left_out:
+                self.draft = replace(
+                    draft,
+                    scenarios=(*draft.scenarios, f"!{glob.escape(scenario)}"),
+                    left_out=draft.left_out | {scenario: _why_it_cannot_run(result)},
+                )
+
+    def _withdraw_promise(self, result: Result) -> None:
+        """A promise that some options break may still hold with the defaults."""
+        draft = self.draft
+        broken = [each for each in draft.promises if result.scenario.startswith(f"promise-{each}")]
+        promises = tuple(each for each in draft.promises if each not in broken)
+        default_promises = draft.default_promises
+        if result.suite == MAIN and draft.options:
+            default_promises = (*default_promises, *broken)
+        else:
+            default_promises = tuple(
+                each for each in default_promises if each not in result.scenario
+            )
+        self.draft = replace(draft, promises=promises, default_promises=default_promises)
+
+    def _revise_search(self, result: Result) -> None:
+        draft, arguments = self.draft, dict(self.draft.fuzz or {})
+        listed = re.search(r"^awkward = \[(.*)\]", result.message, re.MULTILINE)
+        conditions = re.findall(r'"([\w-]+)"', listed[1]) if listed else []
+        if re.search(r"^n_channels", result.message, re.MULTILINE):
+            conditions.append("more-channels")
+        without = arguments.get("without", [])
+        if not result.can_be_known:
+            left_out = draft.left_out | {"fuzzing": _why_it_cannot_run(result)}
+            self.draft = replace(draft, fuzz=None, left_out=left_out)
+        elif conditions and len(without) < _MOST_LEFT_OUT_OF_FUZZING:
+            arguments["without"] = [*without, conditions[-1]]
+            self.draft = replace(draft, fuzz=arguments)
+            name = f"fuzz ({' + '.join(conditions)})"
+            self.findings[name] = replace(result, scenario=name)
+            return
+        self.findings["fuzz"] = result
+
+    def is_settled(self, result: Result) -> bool:
+        """Whether a test would end in the same way under the present known failures."""
+        is_known = result.suite in (MAIN, FUZZ) and any(map(result.matches, self.draft.xfail))
+        return result.outcome in ("skipped", "xfailed" if is_known else "passed")
+
+    def _list_known_failures(self, results: Sequence[Result], by_cause: bool = True) -> None:
+        tests = [
+            each
+            for each in results
+            if each.suite in (MAIN, FUZZ)
+            and each.outcome != "skipped"
+            and each.scenario not in self.draft.left_out
+        ]
+        failed = [self.findings[each.name] for each in tests if each.name in self.findings]
+        # A variant passes on one draw, which is luck if the fault shows on only some draws.
+        n_failed = Counter(each.scenario for each in failed)
+        n_run = Counter(each.scenario for each in tests)
+        passed = [
+            each
+            for each in tests
+            if each.name not in self.findings
+            and (
+                each.name in self._surely_pass
+                or 2 * n_failed[each.scenario] <= n_run[each.scenario]
+            )
+        ]
+        excusable = [each for each in failed if each.can_be_known]
+        self.draft = replace(self.draft, xfail=known_failures(excusable, passed, by_cause=by_cause))
+
+    def _shorten(self, results: Sequence[Result]) -> bool:
+        """Bring the file down to its limit. True if its tests changed, and must be run again."""
+        self._is_brief = False
+        if self._is_too_long():
+            self._is_brief = True
+        if self._is_too_long():
+            self._list_known_failures(results, by_cause=False)
+        draft = self.draft
+        smaller = [
+            replace(draft, narrow_options={}),
+            replace(draft, narrow_options={}, default_promises=(), like=None),
+        ]
+        for candidate in smaller:
+            if self._is_too_long():
+                self.draft = candidate
+        if not self._is_too_long():
+            return False
+        if draft.options:
+            names = [name for grid in draft.options for name in grid]
+            self.draft = _without_option(draft, names[-1])
+        elif draft.scenarios != ("quick",):
+            self.draft = replace(draft, scenarios=("quick",))
+        else:
+            return False
+        return True
+
+    def _is_too_long(self) -> bool:
+        return self.text.count("\n") > MOST_LINES
+
+
+def _without_option(draft: Draft, name: str) -> Draft:
+    grids = [{key: values for key, values in grid.items() if key != name} for grid in draft.options]
+    left_out = draft.left_out | {name: "the file would be too long"}
+    return replace(draft, options=tuple(filter(None, grids)), left_out=left_out, xfail={})
+
+
+def _why_it_cannot_run(result: Result) -> str:
+    return "fails only in some runs" if _is_stale(result) else result.reason
+
+
+def _is_stale(result: Result) -> bool:
+    return result.message.startswith("The xfail entry")
