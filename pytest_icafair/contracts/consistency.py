@@ -26,9 +26,17 @@ def check_consistency(trial: Trial) -> None:
         raise BadAnswer(
             "The separator changed numpy's error state. Use `with np.errstate(...)`, not np.seterr."
         )
-    if transformed is not None and not same(fit.answer.sources, transformed, SAME_SOURCES):
+    if transformed is not None and not _repeats(fit.answer.sources, transformed, trial.scores[0]):
         raise BadAnswer("The parts disagree: transform(X) does not repeat fit_transform(X).")
     check_one_scale(trial.scores[0])
+
+
+def _repeats(sources: Array | None, transformed: Array, score: Score) -> bool:
+    if sources is None or sources.shape != transformed.shape:
+        return sources is None
+    # Spare outputs of rank-deficient channels are rounding noise, and need not repeat.
+    used = slice(None) if score.outputs is None else score.outputs
+    return same(sources[used], transformed[used], SAME_SOURCES)
 
 
 def check_one_scale(score: Score) -> None:

@@ -175,7 +175,7 @@ class _Reader:
         return replace(
             recipe,
             parts=chosen,
-            n_items=len(result) if isinstance(result, tuple) and len(result) > 1 else 0,
+            n_items=len(result) if isinstance(result, tuple | list) and len(result) > 1 else 0,
             findings=tuple(findings),
         )
 

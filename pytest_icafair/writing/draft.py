@@ -15,6 +15,9 @@ from .source import library_imports
 
 MAIN, DEFAULTS, NARROW, FUZZ = "test_ica", "test_defaults", "test_other_options", "test_fuzz"
 
+# The fewest characters that a reason is cut to.
+_LEAST_REASON = 24
+
 
 @dataclass(frozen=True, kw_only=True)
 class Draft:
@@ -129,8 +132,8 @@ def _list_of_grids(grids: tuple[dict[str, list[Any]], ...]) -> Iterator[str]:
 def _entry(pattern: str, reason: str, brief: bool) -> list[str]:
     start, reason = f"{INDENT}{literal(pattern)}: ", re.split(r"(?<=\w\.) ", reason)[0]
     room = WIDTH - len(start) - len('"",')
-    if brief or len(plain(reason)) <= room:
-        return [f"{start}{literal(_shortened(reason, max(room, 16)))},"]
+    if (brief and room >= _LEAST_REASON) or len(plain(reason)) <= room:
+        return [f"{start}{literal(_shortened(reason, room))},"]
     inner = 2 * INDENT
     return [f"{start}(", inner + literal(_shortened(reason, WIDTH - len(inner) - 2)), f"{INDENT}),"]
 

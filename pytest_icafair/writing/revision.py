@@ -44,7 +44,7 @@ class Revision:
         draft, scenario = self.draft, result.scenario
         if scenario.startswith("parity"):
             self.draft = replace(draft, like=None)
-        elif scenario.startswith("promise"):
+        elif scenario.startswith("promise") and not _is_an_ordinary_failure(result):
             self._withdraw_promise(result)
         elif result.suite == NARROW:
             name = (result.variant or "").partition(":")[0]
@@ -161,6 +161,12 @@ def _without_option(draft: Draft, name: str) -> Draft:
 
 def _why_it_cannot_run(result: Result) -> str:
     return "fails only in some runs" if _is_stale(result) else result.reason
+
+
+def _is_an_ordinary_failure(result: Result) -> bool:
+    """Whether a promise's test failed by a crash or a low score, which says nothing of it."""
+    has_other_cause = "promised" not in result.message and "cannot be made" not in result.message
+    return result.suite == MAIN and result.can_be_known and has_other_cause
 
 
 def _is_stale(result: Result) -> bool:

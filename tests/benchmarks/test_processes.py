@@ -1,7 +1,9 @@
 """Whole pytest processes, as a user waits for them."""
 
+import os
 import subprocess
 import sys
+import time
 
 import pytest
 
@@ -40,3 +42,18 @@ def test_two_workers(race, process):
     race(
         "full on EFICA with -n 2 / one process", process(*full, "-n", "2"), process(*full), rounds=2
     )
+
+
+def test_writing_the_file_for_fastica_on_one_core(tmp_path, show):
+    texts = []
+    for name in ("test_first.py", "test_second.py"):
+        command = [sys.executable, "-m", "pytest", FASTICA, f"--icafair-write={name}"]
+        start = time.perf_counter()
+        subprocess.run(command, cwd=tmp_path, capture_output=True, check=True, preexec_fn=one_core)
+        show(f"--icafair-write for FastICA, on one core: {time.perf_counter() - start:.0f} s")
+        texts.append((tmp_path / name).read_text())
+    assert texts[0] == texts[1]
+
+
+def one_core():
+    os.sched_setaffinity(0, [min(os.sched_getaffinity(0))])

@@ -1,0 +1,125 @@
+"""Sound ICAs that are called, or that answer, in the ways that real libraries do."""
+
+import os
+import time
+from typing import Literal
+
+import numpy as np
+
+from pytest_icafair import reference
+from tests import faults, panel
+from tests.contracts.models import Sound
+
+
+def conforming(X, n_sources=None):
+    return reference.jade(X, n_sources=n_sources)
+
+
+def samples_first(data, num_components, return_n_iter=False):
+    white, K = panel.whitened(data.T, num_components)
+    W = faults.ica(white, num_components, 0)
+    return (K, W, (W @ white).T, 7) if return_n_iter else (K, W, (W @ white).T)
+
+
+def in_a_dict(signals):
+    print("Separating...")
+    return {"demixing": reference.jade(signals).T, "mu": signals.mean(axis=1)}
+
+
+def on_white_data(Z, seed=None):
+    """Rotate.
+
+    Parameters
+    ----------
+    Z : array
+        The whitened data.
+    """
+    return faults.ica(Z, len(Z), seed, whiten=lambda X, _: (X, np.eye(len(X))))
+
+
+def diagonalises(matrices):
+    return panel.joint_rotation(matrices), matrices
+
+
+def of_an_stft(Z):
+    """Z is (frames, bins, channels)."""
+    return reference.auxiva(Z.transpose(1, 2, 0), n_iter=10).conj()
+
+
+class OwnNames:
+    def __init__(self, k):
+        self.k = k
+
+    def fit(self, X):
+        self.centre, self.W = X.mean(axis=1), reference.jade(X, n_sources=self.k)
+
+    def transform(self, X):
+        return self.W @ (X - self.centre[:, None])
+
+
+class Runs:
+    def __init__(self, data):
+        self.data = data
+
+    def run(self):
+        self.S = reference.jade(self.data.T) @ self.data.T
+
+
+class WithOptions(Sound):
+    """An estimator.
+
+    Parameters
+    ----------
+    start_at : {'random', 'identity'}
+        Where to start.
+    """
+
+    def __init__(
+        self,
+        n_components=None,
+        random_state=None,
+        contrast: Literal["tanh", "broken"] = "tanh",
+        start_at="random",
+        centre=True,
+        verbose=False,
+    ):
+        super().__init__(n_components, random_state=random_state)
+        self.contrast, self.start_at, self.centre, self.verbose = (
+            contrast,
+            start_at,
+            centre,
+            verbose,
+        )
+
+    def learn(self, X):
+        if X.dtype.kind == "i":
+            raise TypeError('floats only, "please"\nand\\ nothing else')
+        super().learn(X)
+        if self.contrast == "broken":
+            self.components_ = self.mixing_ = np.eye(len(self.mixing_))
+        if not self.centre:
+            self.components_ = panel.pca(X.T) if abs(X.mean()) > 9 else self.components_
+        return self
+
+    def start(self, count):
+        return np.eye(count) if self.start_at == "identity" else super().start(count)
+
+
+def exits_on_integers(X):
+    if X.dtype.kind == "i":
+        os._exit(0)
+    return reference.jade(X)
+
+
+def hangs_the_wrong_way_round(X):
+    if len(X) < X.shape[1]:
+        time.sleep(600)
+    return reference.jade(X.T)
+
+
+def does_nothing(X):
+    return np.eye(len(X))
+
+
+def exits(X):
+    os._exit(3)

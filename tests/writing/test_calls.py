@@ -1,0 +1,55 @@
+"""The call and the parts of the answer are found, whichever conventions a library has."""
+
+import pytest
+
+from pytest_icafair import check
+from pytest_icafair.writing.calls import CallSearch
+from pytest_icafair.writing.recipe import adapter_of
+from pytest_icafair.writing.source import load
+from pytest_icafair.writing.target import describe
+
+
+class SameProcess:
+    def run(self, seconds, function, *arguments):
+        return function(*arguments)
+
+
+def found(path):
+    recipe = CallSearch(SameProcess(), describe(path), 0, lambda line: None).find()
+    adapter = adapter_of(recipe)
+    code = " ".join(" ".join([*adapter.functions, *adapter.statements]).split())
+    return code, load(adapter, recipe.target)
+
+
+@pytest.mark.parametrize(
+    ("name", "expected", "scenario"),
+    [
+        ("conforming", "", "robust-more-channels"),
+        ("samples_first", "unmixing=W @ whitening, sources=S.T, n_iter=n_iter", "contract-count"),
+        ("in_a_dict", 'unmixing=result["demixing"].T, mean=result["mu"]', "robust-offset"),
+        ("on_white_data", "unmixing=result @ K", "robust-gains"),
+        ("diagonalises", "unmixing=W @ K", "noise-non-stationary"),
+        ("of_an_stft", 'result.conj()) separator = time_frequency(adapted, axes="frames, b', None),
+        ("OwnNames", 'axes="channels, samples", unmixing="W", mean="centre"', "contract-held-out"),
+        ("Runs", "model = Runs(X.T) model.run() return Separation(sources=model.S)", "noise-high"),
+    ],
+)
+def test_a_call_is_found_and_its_adapter_passes(name, expected, scenario):
+    code, separator = found(f"tests.writing.strangers:{name}")
+    assert expected in code
+    assert bool(code) == bool(expected)
+    kinds = ["non-stationary"] if name == "diagonalises" else None
+    assert scenario is None or check(separator, scenario, sources=kinds)
+
+
+def test_choices_are_read_from_annotations_constraints_docstrings_and_defaults():
+    def values(path):
+        return {p.name: p.declared_values for p in describe(path).parameters if p.declared_values}
+
+    assert values("tests.writing.strangers:WithOptions") == {
+        "contrast": ("tanh", "broken"),
+        "start_at": ("random", "identity"),
+        "centre": (True, False),
+        "verbose": (True, False),
+    }
+    assert values("sklearn.decomposition:FastICA")["fun"] == ("cube", "exp", "logcosh")
