@@ -1,5 +1,6 @@
 """When to stop drawing."""
 
+import itertools
 import math
 from dataclasses import dataclass
 from functools import cached_property
@@ -83,3 +84,8 @@ class UntilFirstMiss:
 
     def decide(self, trials: int, misses: int) -> bool | None:
         return False if misses else self.rule.decide(trials, misses)
+
+
+def draws_to_pass(rule: Rule) -> int:
+    """How many draws a separator that never misses needs."""
+    return next(count for count in itertools.count(1) if rule.decide(count, 0))

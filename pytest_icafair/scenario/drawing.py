@@ -3,6 +3,8 @@
 import functools
 import hashlib
 import json
+import os
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from typing import Any
 
@@ -16,13 +18,25 @@ from .model import Scenario
 # Some draws cost several fits, so separators in one run share these: 128 MB at the very most.
 _SHARED_MIXTURES = 64
 _SHARED_VALUES = 2**17
+_MOST_THREADS = 4
 
 
 def draw(scenario: Scenario, seed: int, trial: int, audio: Recordings | None = None) -> Mixture:
-    _, n_channels, n_samples = scenario.problem.size
-    shared = scenario.problem.is_slow_to_draw and n_channels * n_samples <= _SHARED_VALUES
     recordings = audio if scenario.problem.uses_audio else None
-    return (_draw_shared if shared else _draw)(scenario, seed, trial, recordings)
+    return (_draw_shared if _is_shared(scenario) else _draw)(scenario, seed, trial, recordings)
+
+
+def draw_ahead(scenario: Scenario, seed: int, count: int) -> None:
+    """Make the first draws side by side, if they are slow. An encoder lets other threads run."""
+    if _is_shared(scenario) and count > 1:
+        numbers = range(min(count, _SHARED_MIXTURES // 2))
+        with ThreadPoolExecutor(min(os.cpu_count() or 1, _MOST_THREADS)) as pool:
+            list(pool.map(functools.partial(draw, scenario, seed), numbers))
+
+
+def _is_shared(scenario: Scenario) -> bool:
+    _, n_channels, n_samples = scenario.problem.size
+    return scenario.problem.is_slow_to_draw and n_channels * n_samples <= _SHARED_VALUES
 
 
 def separator_seed(scenario: Scenario, seed: int, trial: int) -> int:
