@@ -12,6 +12,7 @@ from typing import Any
 import numpy as np
 
 from ..metrics.arrays import Array, decibels
+from .answers import changed_parts
 from .file import Entries, Entry
 from .paired import LossTest, beyond, shared_level, significant
 
@@ -48,13 +49,16 @@ class Baseline:
     n_entries: int
     # Version 0.1.0 stored contract-repeatable for separators with no seed, which now skip it.
     may_be_skipped: bool = False
+    # Whether any change of the answer fails, even one for the better.
+    exact: bool = False
 
     def complaint_about_skip(self, reason: str) -> str | None:
         if self.entry is None or self.may_be_skipped:
             return None
         return f"{self.scenario} has a baseline but is skipped: {reason}. {_IF_INTENDED}"
 
-    def compare(self, now: Figures) -> Comparison:
+    def compare(self, now: Figures, real_changes: Mapping[str, float]) -> Comparison:
+        """``real_changes`` are the parts of the answer that an exact run has found changed."""
         if not self.knows_separator:
             about = f"{self.separator} on {self.scenario}"
             return Comparison(f"The baseline has no entry for {about}. {_UPDATE}")
@@ -67,24 +71,45 @@ class Baseline:
         main_changes = _minus(now["scores_db"], self.entry["scores_db"])
         level = _level_for_one_test(self.n_entries)
         gain = LossTest("score", -beyond(changes["score"], _TOLERANCES_DB["score"]))
-        fields = {
+        fields: dict[str, Any] = {
             "baseline_change_db": round(float(np.median(main_changes)), 3),
             "baseline_draws": changes,
             "improved": bool(gain.p_value <= FALSE_ALARM),
         }
+        if self.exact:
+            return Comparison(self._complaint_about_answer(real_changes), fields)
+        if "answer" in self.entry:
+            fields["answer_changed"] = bool(changed_parts(now["answer"], self.entry["answer"]))
         for test in significant(_tests_of(changes), level):
             name = _worst_figure(now, self.entry) if test.figure == "score" else test.figure
             loss = _describe_loss(test, name, len(main_changes))
             return Comparison(f"{self.scenario} got worse than its baseline: {loss}", fields)
         return Comparison(None, fields)
 
+    def _complaint_about_answer(self, changes: Mapping[str, float]) -> str | None:
+        if self.entry is not None and "answer" not in self.entry:
+            return (
+                "The baseline holds scores but no answers, so --icafair-exact cannot compare. Run "
+                "--icafair-update on the code as it was before your change."
+            )
+        if not changes:
+            return None
+        parts = [
+            f"the {part} by {size:.0e} of its size" if np.isfinite(size) else f"the {part}"
+            for part, size in changes.items()
+        ]
+        listed = ", ".join(parts)
+        return f"The answer differs from the baseline's. Changed: {listed}. {_IF_INTENDED}"
+
 
 def count_entries(entries: Entries) -> int:
     return sum(map(len, entries.values()))
 
 
-def has_changed(now: Figures, entry: Entry) -> bool:
-    """Whether any figure differs from the stored one by enough to count."""
+def needs_every_draw(now: Figures, entry: Entry) -> bool:
+    """Whether the first draws are the stored ones, and any of their figures has changed."""
+    if _has_other_draws(now, entry):
+        return False
     return any(len(test.changes) for test in _tests_of(changes_from(now, entry)))
 
 
@@ -193,12 +218,17 @@ def _minus(now: Any, stored: Any) -> Array:
     return np.asarray(np.subtract(now[:count], stored[:count]))
 
 
+def _has_other_draws(now: Figures, entry: Entry) -> bool:
+    differences = _minus(now["fingerprints"], entry["fingerprints"])
+    return bool(np.abs(differences).max() > _FINGERPRINT_TOLERANCE)
+
+
 def _mismatch(now: Figures, entry: Entry) -> str | None:
     names = {"seed": "seed", "parameters": "scenario", "metric": "metric", "encoder": "encoder"}
     for key, name in names.items():
         if entry[key] != now[key]:
             return f"the {name} was {entry[key]} and is now {now[key]}"
-    if np.abs(_minus(now["fingerprints"], entry["fingerprints"])).max() > _FINGERPRINT_TOLERANCE:
+    if _has_other_draws(now, entry):
         return "the same seed now draws other data (other recordings, or another random stream)"
     if gone := entry.get("parts_db", {}).keys() - now["parts_db"].keys():
         return f"the answer has lost a part (the {min(gone)} is no longer given beside another)"

@@ -125,6 +125,9 @@ def _entry_of(result: Mapping[str, Any]) -> Entry:
         entry["parts_db"] = parts
     if len(result["iterations"]) == n_draws:
         entry["iterations"] = result["iterations"][:count]
+    if result["answer"]:
+        answer = result["answer"].items()
+        entry["answer"] = {part: [float(f"{x:.9g}") for x in each] for part, each in answer}
     return entry
 
 
@@ -156,6 +159,11 @@ def _is_whole(entry: Any) -> bool:
     if "iterations" in entry:
         series.append(entry["iterations"])
     if not (all(key in entry for key in _DESCRIPTION) and all(map(_is_numbers, series))):
+        return False
+    answer = entry.get("answer", {})
+    if not (
+        isinstance(answer, dict) and all(_is_numbers(v) and len(v) == 2 for v in answer.values())
+    ):
         return False
     return len({len(each) for each in series}) == 1
 

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from functools import partial
 
+from ..baselines.answers import Digest, digest_of
 from ..contracts.consistency import check_consistency
 from ..contracts.model import Usage
 from ..contracts.trial import Contract, Missed, Trial
@@ -27,6 +28,13 @@ class Attempt:
             return False
         # A contract that scored no answer has shown nothing.
         return bool(self.trial.scores) and all_passed(self.trial.scores)
+
+    @property
+    def digest(self) -> Digest | None:
+        fit = self.trial.judged
+        if self.fault or fit is None:
+            return None
+        return digest_of(fit.answer, self.trial.scores[0].outputs, self.trial.X)
 
     @property
     def worst_db(self) -> float:

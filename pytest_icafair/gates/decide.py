@@ -55,7 +55,7 @@ def decide(
     if isinstance(evidence, Record):
         fields |= _record_fields(evidence)
         if baseline and not (known or evidence.failure or evidence.unchecked):
-            comparison = baseline.compare(fields)
+            comparison = baseline.compare(fields, evidence.changed_parts)
             fields |= comparison.fields
     elif not isinstance(evidence, Skip):
         fields["kind"] = "error"
@@ -136,6 +136,7 @@ def _record_fields(record: Record) -> dict[str, Any]:
     fields |= {
         "misses": sum(draw.result == "miss" for draw in record.draws),
         "draws": [draw.details for draw in record.draws if draw.details],
+        "answer": record.answer,
         "separates": record.separates,
         "stored_draws": min(len(record.draws), record.most_stored),
         "notes": list(record.notes),

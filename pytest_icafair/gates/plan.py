@@ -37,6 +37,8 @@ class Effort:
     least_draws: int = 0
     # The baseline's entry. If the first draws differ from it, all of its draws are made.
     stored: Entry | None = None
+    # The first answer must be the stored one, and no further draws are compared.
+    exact: bool = False
     # The threshold is known to be beyond doing nothing, as the fuzzer's thresholds are.
     is_calibrated: bool = False
     # Work out the levels that are shown beside a score. They cost about as much as a fit.

@@ -6,6 +6,8 @@ from typing import Any, Literal
 
 import numpy as np
 
+from ..baselines.answers import Digest, norm_and_direction
+from ..domains.base import centred_channels
 from ..metrics.arrays import DB_LIMIT, decibels
 from ..metrics.indices import amari_index, md_index
 from ..mixtures.mixture import Mixture
@@ -52,6 +54,9 @@ class Record:
     unchecked: str | None = None
     # Whether the separator is known to separate some problem.
     separates: bool = False
+    # The first draw's answer, and the parts of it that an exact comparison finds changed.
+    answer: Digest | None = None
+    changed_parts: dict[str, float] = field(default_factory=dict)
     # How many of the draws a baseline should store.
     most_stored: int = 0
     notes: tuple[str, ...] = ()
@@ -128,10 +133,9 @@ def fingerprint_of(mixture: Mixture, score: Score, *, is_users_own: bool = False
     """A number of about unit size that moves with the draw but, unlike a hash, not rounding."""
     # An encoder can magnify rounding, so take what went into it. Its version is stored apart.
     signals = mixture.sources if mixture.encoder else mixture.observed
-    values = signals[:, :: signals.shape[1] // _FINGERPRINT_SAMPLES + 1].astype(float)
-    values -= values.mean(axis=1, keepdims=True)
-    pattern = np.cos(np.arange(values.size) ** 2 % 1009)
-    fingerprint = round(float(values.ravel() @ pattern / (np.linalg.norm(values) or 1)), 5)
+    values = signals[..., :: signals.shape[-1] // _FINGERPRINT_SAMPLES + 1]
+    values = centred_channels(values)
+    fingerprint = round(norm_and_direction(values)[1], 5)
     # The user's function may change its noise by too little for the samples to show.
     if is_users_own and score.bound_db is not None:
         fingerprint += _rounded(score.bound_db.min()) / 10

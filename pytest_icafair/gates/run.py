@@ -5,14 +5,17 @@ from dataclasses import replace
 from typing import Literal
 
 from .._validation import BadInput, MissingExtra
-from ..baselines.compare import has_changed
+from ..baselines.answers import Digest
+from ..baselines.compare import needs_every_draw
 from ..contracts.model import Usage
 from ..contracts.trial import NotApplicable, UnfitToCompare
+from ..scenario.drawing import draw_ahead
 from ..scoring.thresholds import ScoreOnly
 from ..separators import adapt
 from ..separators.naming import import_path
 from .attempt import Attempt, attempt
 from .doing_nothing import DoingNothing
+from .exact import real_changes
 from .plan import Plan, Skip, without_contract
 from .record import (
     Draw,
@@ -24,6 +27,7 @@ from .record import (
     levels_of,
     scores_of,
 )
+from .stopping import draws_to_pass
 from .twins import explain_attempt
 
 # The recordings are blamed once this many draws, and four in five of all draws, were excused.
@@ -56,9 +60,14 @@ class _Run:
         self._plan, self._usage = plan, usage
         self._draws: list[Draw] = []
         self._levels: dict[str, object] = {}
+        self._answer: Digest | None = None
         self._notes = dict.fromkeys(plan.notes)
 
     def record(self) -> Record | Skip:
+        plan = self._plan
+        if not (plan.uses_recordings or plan.effort.known_failure):
+            count = max(draws_to_pass(plan.rule), plan.least_draws)
+            draw_ahead(plan.scenario, plan.effort.seed, count)
         ending = self._run_the_gate()
         if isinstance(ending, Skip):
             return ending
@@ -68,6 +77,8 @@ class _Run:
             levels=self._levels,
             unchecked=self._plan.unchecked,
             separates=self._count("hit") > 0,
+            answer=self._answer,
+            changed_parts=self._changed_parts() if ending is None else {},
             most_stored=self._plan.most_stored,
             notes=tuple(self._notes),
         )
@@ -107,9 +118,10 @@ class _Run:
 
     def _draw_for_the_baseline(self) -> Failure | None:
         """Draw on after a pass. Only a fault can now fail the test."""
-        wanted, stored = self._plan.least_draws, self._plan.effort.stored
-        is_measurement = self._plan.scenario.kind == "measurement"
-        if stored and not is_measurement and has_changed(figures_of(self._draws), stored):
+        plan, wanted = self._plan, self._plan.least_draws
+        stored = None if plan.effort.exact else plan.effort.stored
+        is_measurement = plan.scenario.kind == "measurement"
+        if stored and not is_measurement and needs_every_draw(figures_of(self._draws), stored):
             wanted = len(stored["scores_db"])
         with suppress(NotApplicable):
             while len(self._draws) < wanted:
@@ -117,6 +129,12 @@ class _Run:
                 if latest.fault:
                     return self._failure_at_once(latest)
         return None
+
+    def _changed_parts(self) -> dict[str, float]:
+        stored = (self._plan.effort.stored or {}).get("answer")
+        if not (self._plan.effort.exact and stored and self._answer):
+            return {}
+        return real_changes(self._plan, self._answer, stored, self._usage)
 
     def _after_a_fault(self, faulty: Attempt) -> Failure | Skip:
         # Some methods lower a count that is too high, and others refuse it.
@@ -147,6 +165,7 @@ class _Run:
         score, mixture = trial.scores[0], trial.mixture
         n_iter = trial.judged.answer.n_iter if trial.judged else None
         if not self._draws:
+            self._answer = latest.digest
             self._levels = levels_of(score, mixture, with_estimates=plan.effort.with_levels)
         details: dict[str, object] | None = None
         if plan.effort.with_details:

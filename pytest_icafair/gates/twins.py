@@ -24,8 +24,11 @@ def explain_attempt(plan: Plan, failed: Attempt, usage: Usage) -> Explanation:
         assert trial.judged, "a miss with no message has scores"
         answer = trial.judged.answer
         explanation = plan.domain.explain(answer, trial.scores, trial.mixture, trial.threshold)
-        if _does_far_better_on_super_gaussian(plan, failed, usage):
-            explanation = explanation.led_by(only_one_kind_failed("sub-gaussian", "super-gaussian"))
+    # The user has explained a known failure already, so more fits would be wasted.
+    if plan.effort.known_failure:
+        return explanation
+    if not (broken and str(broken)) and _does_far_better_on_super_gaussian(plan, failed, usage):
+        explanation = explanation.led_by(only_one_kind_failed("sub-gaussian", "super-gaussian"))
     with suppress(NotApplicable):
         return _with_the_easier_twin(explanation, plan, failed, usage)
     return explanation

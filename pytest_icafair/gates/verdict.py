@@ -55,6 +55,9 @@ class Verdict:
         score and of the iterations on each draw that was compared.
     stored_draws : int
         How many of its draws an update of the baseline stores.
+    answer, answer_changed
+        A few numbers that stand for the first draw's answer, and whether they differ from the
+        baseline's.
     """
 
     scenario: str
@@ -97,6 +100,8 @@ class Verdict:
     iterations: list[int] = field(default_factory=list)
     baseline_draws: dict[str, list[float]] = field(default_factory=dict)
     stored_draws: int = 0
+    answer: dict[str, list[float]] | None = None
+    answer_changed: bool = False
     baseline_change_db: float | None = None
     improved: bool = False
 

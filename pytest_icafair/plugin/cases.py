@@ -144,8 +144,9 @@ class Running:
         if self.found:
             scenarios = ["failure.toml"]
         words += [f"--icafair-scenarios={each}" for each in scenarios]
+        draws_more = options.baseline and not options.exact
         # The rerun must reach the same draws, and must not write to the baseline.
-        if draws := max(options.draws, case.draws_to_store if options.baseline else 0):
+        if draws := max(options.draws, case.draws_to_store if draws_more else 0):
             words.append(f"--icafair-draws={draws}")
         return rerun_command(options, words, baseline=not (options.update or self.found))
 

@@ -212,16 +212,18 @@ class Conformance(Suite):
         least_draws = options.draws
         if options.update and not test.known:
             least_draws = max(least_draws, case.draws_to_store)
-        elif stored and is_fast:
+        elif stored and is_fast and not options.exact:
             least_draws = min(max(least_draws, case.draws_to_store), len(stored["scores_db"]))
         return Effort(
             seed=options.seed,
             audio=options.recordings,
-            fast=is_fast,
+            fast=is_fast or options.exact,
+            exact=options.exact,
             whole_gate=self.whole_gate,
             known_failure=test.known is not None,
             least_draws=least_draws,
             stored=stored,
+            with_levels=bool(options.reports) or options.shows_table(case.n_siblings),
             with_details=bool(options.reports),
         )
 
@@ -260,5 +262,6 @@ def _baseline_of(
         entry=stored.get(scenario.name),
         knows_separator=bool(stored),
         n_entries=count_entries(options.stored),
+        exact=options.exact,
         may_be_skipped=scenario.name == "contract-repeatable",
     )

@@ -10,6 +10,7 @@ if TYPE_CHECKING:
     from ..mixtures.recordings import Recordings
 
 COMMAND = "--icafair-command"
+_MOST_ROWS_UNASKED = 30
 
 
 def add_options(parser: pytest.Parser) -> None:
@@ -42,6 +43,9 @@ def add_options(parser: pytest.Parser) -> None:
     add("-draws", "COUNT", "draw at least this many problems of each scenario that judges a score")
     group.addoption("--icafair-update", action="store_true", help="store scores in the baseline")
     group.addoption(
+        "--icafair-exact", action="store_true", help="fail if any answer differs from the baseline"
+    )
+    group.addoption(
         "--icafair-fast", action="store_true", help="one fit a scenario, unless it misses"
     )
     for key in ("scenarios", "seed", "audio", "report", "baseline"):
@@ -69,6 +73,7 @@ class Options:
         self.like: str | None = option.icafair_like
         self.fast: bool = option.icafair_fast
         self.update: bool = option.icafair_update
+        self.exact: bool = option.icafair_exact
         self.reports = self._paths("report")
         self.audio = next(iter(self._paths("audio")), None)
         self.baseline = next(iter(self._paths("baseline")), None)
@@ -77,6 +82,11 @@ class Options:
         self.stored: dict[str, dict[str, Any]] = {}
         if self.update and not self.baseline:
             raise pytest.UsageError("--icafair-update needs --icafair-baseline=FILE to write to.")
+        if self.exact and (self.update or not self.baseline):
+            raise pytest.UsageError(
+                "--icafair-exact needs --icafair-baseline=FILE to compare with, and cannot go with "
+                "--icafair-update."
+            )
         for key in ("sources", "like"):
             if getattr(self, key) and not self.targets:
                 raise pytest.UsageError(
@@ -92,6 +102,10 @@ class Options:
         from ..mixtures.recordings import Recordings
 
         return Recordings(self.audio)
+
+    def shows_table(self, n_tests: int) -> bool:
+        """Whether the summary gives each test's figures."""
+        return bool(self.config.option.verbose > 0 or n_tests <= _MOST_ROWS_UNASKED)
 
     @property
     def ini_seed(self) -> int:

@@ -25,6 +25,8 @@ def rerun_command(options: Options, selector: Iterable[str], *, baseline: bool =
     for key in ("audio", "baseline") if baseline else ("audio",):
         if value := options.config.getoption(f"icafair_{key}"):
             words.append(f"--icafair-{key}={value}")
+    if baseline and options.exact:
+        words.append("--icafair-exact")
     return quoted(words)
 
 

@@ -159,8 +159,9 @@ class Session:
             self._notes.append(f"Stored {stored} results in {path}.")
         # An ini key stays set when the user runs tests that have nothing to do with it.
         elif results or self._config.option.icafair_baseline:
-            self._notes += baseline_lines(results, options.stored, path)
-            self._errors += losses_of_the_run(results, count_entries(options.stored))
+            losses = list(losses_of_the_run(results, count_entries(options.stored)))
+            self._notes += baseline_lines(results, options.stored, path, has_lost=bool(losses))
+            self._errors += losses
             if all(result["baseline_change_db"] is None for result in results):
                 raise BadInput(f"Nothing was compared with {path}.")
 

@@ -125,7 +125,8 @@ def never_judged(results: Iterable[Result]) -> list[str]:
 
 def _is_unjudged(results: Sequence[Result]) -> bool:
     for result in results:
-        if result["outcome"] == "failed" or (result["judged"] and result["outcome"] != "skipped"):
+        is_judged = result["judged"] or result["separates"]
+        if result["outcome"] == "failed" or (is_judged and result["outcome"] != "skipped"):
             return False
     # If the user picked out tests that do not apply, their skips are the whole answer. A skip
     # that the separator itself called for has the kind "error".

@@ -110,11 +110,17 @@ def _shortened(text: str) -> str:
     return textwrap.shorten(text, 200, placeholder=" …")
 
 
-def baseline_lines(results: Sequence[Result], entries: Entries, path: Path) -> Iterator[str]:
+def baseline_lines(
+    results: Sequence[Result], entries: Entries, path: Path, *, has_lost: bool
+) -> Iterator[str]:
+    """``has_lost`` says that the scenarios together have shown a loss."""
     compared = [result for result in results if result["baseline_change_db"] is not None]
     improved = sum(result["improved"] for result in compared)
     n_draws = sum(len(result["baseline_draws"]["score"]) for result in compared)
     yield f"Compared {len(compared)} results with {path}, on {n_draws} draws; {improved} improved."
+    changed = [each for each in compared if each["answer_changed"] and each["outcome"] == "passed"]
+    if changed and not has_lost:
+        yield f"  {len(changed)} answers changed without getting worse."
     for name, group in by_separator(results).items():
         stored = entries_of(name, group[0]["aliases"], entries).keys()
         passed = {result["scenario"] for result in group if result["outcome"] == "passed"}

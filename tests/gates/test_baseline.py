@@ -26,7 +26,7 @@ def compare(changes, n_entries=50, scenario="0", problem=None):
     result = entry | {"scores_db": np.add(20, changes).tolist(), "parts_db": {}, "iterations": []}
     names = {"separator": "f", "scenario": scenario}
     baseline = Baseline(**names, entry=entry, knows_separator=True, n_entries=n_entries)
-    comparison = baseline.compare(result)
+    comparison = baseline.compare(result, {})
     outcome = "failed" if comparison.complaint else "passed"
     result |= names | {"outcome": outcome, "aliases": [], "stored_draws": count, "answer": None}
     return comparison.complaint, result | comparison.fields

@@ -51,3 +51,16 @@ def test_a_baseline_of_version_0_2_0_is_compared_whole(user):
     stored = [(separator, scenario) for separator in entries for scenario in entries[separator]]
     assert len(stored) == 29
     assert [changes[key] for key in stored] == pytest.approx([0] * len(stored), abs=0.002)
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="stored on Linux")
+def test_a_format_2_baseline_is_compared_whole(user):
+    baseline = ROOT / "tests" / "data" / "baseline-format-2.json"
+    separator = "tests.contracts.models:Sound"
+    arguments = f"--icafair={separator}", f"--icafair-baseline={baseline}", "--icafair-fast"
+    result, results = user.results(*arguments)
+    assert result.ret == pytest.ExitCode.OK
+    changes = {each["scenario"]: each["baseline_change_db"] for each in results}
+    stored = json.loads(baseline.read_text())["entries"][separator]
+    assert len(stored) == 56
+    assert [changes[name] for name in stored] == pytest.approx([0] * len(stored), abs=0.002)
