@@ -35,9 +35,10 @@ def main():
             if asked.job == "formula":
                 checked = each(formula.verify_family, formula.SOURCES)
             elif asked.job == "baselines":
-                fits = list(filter(None, pool.map(baselines.fit_from_many_starts, scenarios)))
-                simulate = partial(baselines.simulate, by_scenario=fits, runs=1000)
-                checked = pool.imap(simulate, baselines.METHODS)
+                fit = partial(baselines.fit_from_many_starts, seeds=3)
+                fits = list(filter(None, pool.map(fit, scenarios, chunksize=1)))
+                simulate = partial(baselines.simulate, scenarios=fits, runs=2000)
+                checked = pool.imap(simulate, baselines.WAYS)
             elif asked.job == "seeds":
                 checked = pool.imap(partial(thresholds.sweep_seeds, seeds=asked.seeds), scenarios)
             else:
