@@ -70,7 +70,7 @@ def import_path(target: Any) -> str | None:
 
 def _estimator_call(target: Any) -> str | None:
     path = import_path(type(target))
-    if path is None or not hasattr(target, "get_params"):
+    if path is None or isinstance(target, type) or not hasattr(target, "get_params"):
         return None
     defaults = defaults_of(type(target))
     parameters = sorted(parameters_of(target).items())
