@@ -38,6 +38,8 @@ class Domain(ABC):
     mer_key = "min_mer_db"
     # Whether the library's other thresholds, which were not calibrated for it, are left unused.
     needs_own_threshold = False
+    # Whether a separator declares which kinds of source it separates.
+    has_kinds = True
     # Two codes of one estimator agree better than this, and another contrast function does not.
     close_agreement_db = 45.0
 

@@ -44,6 +44,7 @@ class ByBin(Domain):
     model, form = "instantaneous", STFT
     mer_key = "min_bin_mer_db"
     needs_own_threshold = True
+    has_kinds = False
     # Methods by bin run a set number of sweeps, and stop well short of their optimum.
     close_agreement_db = 28.0
 

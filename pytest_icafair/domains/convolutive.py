@@ -98,6 +98,7 @@ class _InARoom(Domain):
     model = "convolutive"
     mer_key = "min_mer_db"
     needs_own_threshold = False
+    has_kinds = False
 
     @abstractmethod
     def _window(self, answer: Answer, mixture: Mixture) -> int: ...
@@ -236,7 +237,11 @@ def _findings(
         for how, matrices in _turned(given.parts[part]):
             other = room.pairwise_db(room.outputs_of(Answer.of_one_part(part, matrices))[part])
             if passes(other if given.aligned else _aligned(other)):
-                return [Finding(f"The filters are {how}", "undo that, and they would pass")]
+                return [
+                    Finding(
+                        f"The filters are {how}", "undo that, and they would pass", is_undone=True
+                    )
+                ]
     if not given.aligned or not passes(_aligned(pairwise)):
         return []
     outputs = room.score_db(pairwise)[1]
@@ -244,10 +249,10 @@ def _findings(
     low, high = np.percentile(wrong, [2, 98]) * _sample_rate(room.mixture) / room.window
     detail = (
         f"{len(wrong)} of {len(pairwise)}, between {low:.0f} and {high:.0f} Hz, have their outputs "
-        "in another order. If alignment is left to a later step, declare "
-        "time_frequency(..., aligned=False)"
+        "in another order"
     )
-    return [Finding("The bins are not aligned", detail)]
+    advice = "If alignment is left to a later step, declare time_frequency(..., aligned=False)"
+    return [Finding("The bins are not aligned", detail, advice, is_undone=True)]
 
 
 def _by_frequency(room: Room, score_db: Array, source: int) -> dict[str, list[float]]:

@@ -30,6 +30,13 @@ class Attempt:
         return bool(self.trial.scores) and all_passed(self.trial.scores)
 
     @property
+    def complaint(self) -> BadAnswer | Missed | None:
+        """What the contract said was wrong. A low score alone has no complaint."""
+        if self.miss and not str(self.miss):
+            return None
+        return self.fault or self.miss
+
+    @property
     def digest(self) -> Digest | None:
         fit = self.trial.judged
         if self.fault or fit is None:
@@ -63,6 +70,8 @@ def attempt(
         draw_another=partial(draw_of, plan, -1 - number),
         usage=usage,
         like=plan.like,
+        identical_options=plan.effort.identical_options,
+        has_baseline=plan.effort.has_baseline,
     )
     contract, miss = contract or plan.contract, None
     try:
@@ -71,7 +80,7 @@ def attempt(
         except Missed as raised:
             miss = raised
         if contract.checks_consistency:
-            check_consistency(trial)
+            check_consistency(trial, plan.effort.waived)
     except BadAnswer as fault:
         return Attempt(trial, fault=fault)
     return Attempt(trial, miss=miss)

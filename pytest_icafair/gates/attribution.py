@@ -11,6 +11,7 @@ from .._validation import BadInput, MissingExtra
 from ..contracts import CONTRACTS
 from ..contracts.model import Usage
 from ..contracts.trial import NotApplicable
+from ..scoring.score import Finding
 from ..separators.variants import Variant
 from .attempt import attempt
 from .plan import Plan, Skip
@@ -39,17 +40,21 @@ def with_option_to_blame(failure: Failure, variant: Variant, plan_with: PlanWith
     if names:
         values = variant.describe(*names)
         changing = " together: changing any one" if len(names) > 1 else ": changing it"
-        finding = f"The failure follows {values}{changing} makes the same draws pass."
+        finding = Finding(f"The failure follows {values}{changing} makes the same draws pass")
         explanation = replace(
             explanation,
+            # The separator can do this with other options, so no declaration is the answer.
+            findings=tuple(replace(each, declaration="") for each in explanation.findings),
             cause=f"{explanation.cause or 'The score is too low.'} It follows {values}.",
             headline=f"{explanation.headline or 'The score is too low.'} It follows {values}.",
         )
-    elif any(len(values) > 1 for values in variant.grid.values()):
-        finding = "The failure follows no one option: changing any leaves the same draws failing."
+    elif variant.has_a_choice:
+        finding = Finding(
+            "The failure follows no one option", "changing any leaves the same draws failing"
+        )
     else:
         return failure
-    explanation = replace(explanation, diagnosis=(*explanation.diagnosis, finding))
+    explanation = replace(explanation, findings=(*explanation.findings, finding))
     return replace(failure, explanation=explanation)
 
 

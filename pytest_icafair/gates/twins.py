@@ -1,70 +1,119 @@
-"""Explain a failed draw, by its scores and by fitting easier twins of it."""
+"""Explain a failure, by its scores and by fitting easier twins of its draws."""
 
+from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
+from functools import lru_cache
 
 from ..contracts import CONTRACTS
 from ..contracts.model import Usage
 from ..contracts.trial import NotApplicable
-from ..mixtures.sources import kinds_of
-from ..scenario.drawing import draw
-from ..scoring.diagnosis import WIDE_GAP_DB, only_one_kind_failed
+from ..mixtures.sources import KINDS, kinds_of
+from ..scoring.diagnosis import only_these_failed
 from ..scoring.explanation import Explanation
+from ..scoring.score import Finding
+from ..scoring.thresholds import LOOSE
+from ..separators.base import Separator
 from .attempt import Attempt, attempt
-from .plan import Plan
+from .plan import Plan, Skip, plan_easy_problem
+
+# A finding must hold on this many of the missed draws, or it may be an accident of one.
+DRAWS_TO_EXPLAIN = 3
+_TWINS = 2
 
 
-def explain_attempt(plan: Plan, failed: Attempt, usage: Usage) -> Explanation:
-    trial = failed.trial
-    broken = failed.fault or failed.miss
-    if broken and str(broken):
-        text = f"{broken}\nOn {trial.mixture.description}."
+def explain_failure(plan: Plan, failed: Sequence[Attempt], usage: Usage) -> Explanation:
+    """``failed`` holds the one attempt that had a fault, or the first attempts that missed."""
+    first = failed[0]
+    if broken := first.complaint:
+        text = f"{broken}\nOn {first.trial.mixture.description}."
         explanation = Explanation(text, cause=broken.cause, headline=text.partition("\n")[0])
     else:
-        assert trial.judged, "a miss with no message has scores"
-        answer = trial.judged.answer
-        explanation = plan.domain.explain(answer, trial.scores, trial.mixture, trial.threshold)
+        explanation = _explain_low_scores(plan, [each for each in failed if not each.complaint])
     # The user has explained a known failure already, so more fits would be wasted.
     if plan.effort.known_failure:
         return explanation
-    if not (broken and str(broken)) and _does_far_better_on_super_gaussian(plan, failed, usage):
-        explanation = explanation.led_by(only_one_kind_failed("sub-gaussian", "super-gaussian"))
+    twin = None
     with suppress(NotApplicable):
-        return _with_the_easier_twin(explanation, plan, failed, usage)
+        twin = _without_the_hard_part(plan, failed[:_TWINS], usage)
+    has_a_cause = first.complaint or any(each.is_undone for each in explanation.findings)
+    if not (has_a_cause or (twin and twin.is_undone)) and (kind := _wrong_kind(plan, first)):
+        # It replaces the other findings, which would suggest a bug where there may be none.
+        explanation = replace(explanation, findings=()).led_by(kind)
+    if twin and twin.is_undone and explanation.cause is None:
+        return explanation.led_by(twin)
+    if twin:
+        return replace(explanation, findings=(twin, *explanation.findings))
     return explanation
 
 
-def _with_the_easier_twin(
-    explanation: Explanation, plan: Plan, failed: Attempt, usage: Usage
-) -> Explanation:
-    """Say whether the same draw passes without its contract or its awkward conditions."""
-    scenario, number = plan.scenario, failed.trial.number
-    if scenario.contract_name and not plan.unchecked:
-        if failed.fault or str(failed.miss or ""):
-            return explanation  # the contract has said what is wrong
-        twin = attempt(plan, number, usage, contract=CONTRACTS["separates"])
-        hard_part = "the contract"
-    elif scenario.awkward:
-        twin = attempt(plan, number, usage, failed.trial.mixture.underlying)
+def _explain_low_scores(plan: Plan, missed: Sequence[Attempt]) -> Explanation:
+    first, *others = (_explain_low_score(plan, each) for each in missed)
+    seen_again = [finding.cause for other in others for finding in other.findings]
+    explanation = replace(first, findings=(), cause=None, headline=None)
+    for finding in reversed(first.findings):
+        # A cause must show on every draw. A description need only show again.
+        needed = len(others) if finding.is_undone else min(len(others), 1)
+        if seen_again.count(finding.cause) >= needed:
+            explanation = explanation.led_by(finding)
+    return explanation
+
+
+def _explain_low_score(plan: Plan, missed: Attempt) -> Explanation:
+    trial = missed.trial
+    assert trial.judged, "a miss with no message has scores"
+    return plan.domain.explain(trial.judged.answer, trial.scores, trial.mixture, trial.threshold)
+
+
+def _without_the_hard_part(plan: Plan, failed: Sequence[Attempt], usage: Usage) -> Finding | None:
+    """Whether the same draws pass without their contract or their awkward conditions."""
+    scenario, twins = plan.scenario, []
+    has_contract = scenario.contract_name and not plan.unchecked
+    if (has_contract and failed[0].complaint) or not (has_contract or scenario.awkward):
+        return None
+    hard_part = "the contract"
+    if not has_contract:
         hard_part = f"the awkward condition ({' + '.join(scenario.awkward)})"
-    else:
-        return explanation
-    if twin.passed:
-        finding = f"The same draw passes without {hard_part}."
-        if explanation.cause is None:
-            explanation = replace(explanation, cause=finding, headline=finding)
-    else:
-        verb = "fails" if twin.fault else "misses"
-        finding = f"The same draw also {verb} without {hard_part}, so that is not the cause."
-    return replace(explanation, diagnosis=(finding, *explanation.diagnosis))
+    for each in failed:
+        mixture = None if has_contract else each.trial.mixture.underlying
+        contract = CONTRACTS["separates"] if has_contract else None
+        twins.append(attempt(plan, each.trial.number, usage, mixture, contract))
+    if all(twin.passed for twin in twins):
+        return Finding(f"The same draw passes without {hard_part}", is_undone=True)
+    if any(twin.passed for twin in twins):
+        return None
+    verb = "fails" if twins[0].fault else "misses"
+    return Finding(f"The same draw also {verb} without {hard_part}, so that is not the cause")
 
 
-def _does_far_better_on_super_gaussian(plan: Plan, failed: Attempt, usage: Usage) -> bool:
-    mixture, number = failed.trial.mixture, failed.trial.number
-    if set(map(kinds_of, mixture.source_names)) != {("sub-gaussian",)}:
+def _wrong_kind(plan: Plan, missed: Attempt) -> Finding | None:
+    """Whether it fails easy problems of this draw's kind of source, and passes those of another."""
+    names, seed = missed.trial.mixture.source_names, plan.effort.seed
+    if not (plan.domain.has_kinds and names):
+        return None
+    drawn = {kinds_of(name)[0] for name in names if kinds_of(name) != KINDS}
+    failing = [k for k in KINDS if k in drawn and not _separates(plan.separator, k, seed)]
+    if not failing:
+        return None
+    # Our non-stationary sources are super-Gaussian too, so the first kind that works is enough.
+    working = next(
+        (k for k in KINDS if k not in failing and _separates(plan.separator, k, seed)), None
+    )
+    if working is None:
+        return None
+    return Finding(
+        only_these_failed(failing),
+        f"it separates {working.replace('-g', '-G')} sources",
+        declaration=f"If the method is meant only for those, declare sources=[{working!r}]",
+    )
+
+
+@lru_cache(maxsize=64)
+def _separates(separator: Separator, kind: str, seed: int) -> bool:
+    """On two easy draws of three. The answer is kept, since every failure would ask again."""
+    planned = plan_easy_problem(separator.with_kinds([kind]), seed)
+    if isinstance(planned, Skip):
         return False
-    count = len(mixture.sources)
-    scenario = replace(plan.scenario, sources=None, n_sources=count, fraction=None, min_mer_db=0)
-    other_sources = draw(scenario, plan.effort.seed, number)
-    twin = attempt(plan, number, usage, other_sources, CONTRACTS["separates"])
-    return not twin.fault and twin.worst_db > max(failed.worst_db, 3) + WIDE_GAP_DB
+    planned = replace(planned, threshold=LOOSE)
+    first, second = (attempt(planned, number, Usage()).passed for number in (0, 1))
+    return first if first == second else attempt(planned, 2, Usage()).passed

@@ -1,12 +1,18 @@
-"""What the numbers of a shortfall point to, when they point anywhere."""
+"""What the numbers of a shortfall point to.
 
+A cause is offered only if undoing it makes the answer pass. Any other finding only describes the
+outputs.
+"""
+
+import itertools
 from collections.abc import Callable, Iterator
+from dataclasses import replace
 
 import numpy as np
 
-from ..metrics.arrays import Array, nonzero, unit_rows
-from ..metrics.matching import MISSING, match
-from ..metrics.scores import sir
+from ..metrics.arrays import Array, adjoint, nonzero, unit_rows
+from ..metrics.matching import MISSING, match, matched
+from ..metrics.mer import pairwise_mer_db
 from ..mixtures.mixture import Mixture
 from ..mixtures.sources import KINDS, kinds_of
 from .answer import Answer
@@ -15,7 +21,13 @@ from .limits import out_of_reach, whitenings
 from .score import Finding, Score, all_passed
 from .thresholds import Fraction, Threshold
 
-WIDE_GAP_DB = 6.0
+_WIDE_GAP_DB = 6.0
+# The signs of the separator's own whitening are not known, so each choice of them is tried.
+_MOST_CHANNELS_FOR_SIGNS = 6
+# A mixing that is this close to the true one, once both are standardised, is right but for that.
+_CLOSE_MER_DB = 15.0
+
+Passes = Callable[[Answer], bool]
 
 
 def diagnose_matrix(
@@ -26,12 +38,17 @@ def diagnose_matrix(
     def passes(candidate: Answer) -> bool:
         return all_passed(score_by_matrix(candidate, mixture, threshold))
 
-    findings = list(wrong_orientation(answer, score.part, passes))
+    causes = itertools.chain(
+        wrong_orientation(answer, score.part, passes),
+        _standardised_mixing(answer, mixture),
+        _wrong_whitening(score, mixture, passes),
+    )
+    findings = [replace(each, is_undone=True) for each in itertools.islice(causes, 1)]
     # What follows reads WA as the whole story, which it is not when sources count as noise.
     is_whole = mixture.n_asked == len(mixture.sources)
     if not findings and is_whole and score.unmixing is not None and score.outputs is not None:
-        findings += _outputs(score.unmixing, score.outputs, mixture)
-        findings += _source_kinds(score, mixture)
+        findings += _describe_outputs(score.unmixing, score.outputs, mixture)
+        findings += _kinds_that_failed(score, mixture)
     if isinstance(threshold, Fraction) and (advice := out_of_reach(mixture, threshold.share)):
         findings.append(Finding("The threshold is out of reach", advice))
     return findings
@@ -43,9 +60,7 @@ def gain_matrix(unmixing: Array, mixture: Mixture) -> Array:
     return np.abs(unit_rows(unmixing @ (underlying.mixing * underlying.sources.std(axis=1))))
 
 
-def wrong_orientation(
-    answer: Answer, part: str, is_passing: Callable[[Answer], bool]
-) -> Iterator[Finding]:
+def wrong_orientation(answer: Answer, part: str, is_passing: Passes) -> Iterator[Finding]:
     """Whether a matrix would pass if it were transposed, inverted or given alone."""
     given = answer.parts.get(part)
     if given is None or part == "sources":
@@ -55,9 +70,8 @@ def wrong_orientation(
         return is_passing(Answer.of_one_part(part, candidate))
 
     if part == "mixing" and passes(given):
-        yield Finding(
-            "The mixing would pass alone", "its columns are not in the order of the outputs"
-        )
+        detail = "its columns are not in the order of the outputs"
+        yield Finding("The mixing would pass alone", detail)
         return
     if given.shape[-1] != given.shape[-2] or not np.isfinite(given).all():
         return
@@ -68,87 +82,116 @@ def wrong_orientation(
     elif passes(inverse):
         yield Finding(f"This is the {other} matrix, not the {part}", "its inverse would pass")
     elif passes(inverse.swapaxes(-1, -2)):
+        detail = "the transpose of its inverse would pass"
+        yield Finding(f"This is the {other} matrix, transposed", detail)
+
+
+def _standardised_mixing(answer: Answer, mixture: Mixture) -> Iterator[Finding]:
+    given = answer.mixing
+    if given is None or len(given) < 4:
+        return
+    if (np.abs(given.mean(axis=0)) > 1e-6 * np.abs(given).max(axis=0)).any():
+        return
+    centred_truth = mixture.mixing - mixture.mixing.mean(axis=0)
+    as_given, as_centred = (_worst_mer_db(given, each) for each in (mixture.mixing, centred_truth))
+    if as_given < _CLOSE_MER_DB < as_centred:
         yield Finding(
-            f"This is the {other} matrix, transposed", "the transpose of its inverse would pass"
+            "The mixing matrix is standardised",
+            "each column has had its mean over the channels removed, and is right but for that. "
+            "Return the mixing as it was before",
         )
 
 
-def _outputs(unmixing: Array, outputs: Array, mixture: Mixture) -> Iterator[Finding]:
+def _worst_mer_db(estimate: Array, truth: Array) -> float:
+    pairwise = pairwise_mer_db(estimate, truth)
+    return float(matched(pairwise, match(pairwise)).min())
+
+
+def _wrong_whitening(score: Score, mixture: Mixture, passes: Passes) -> Iterator[Finding]:
+    """Slips in putting a rotation V and a whitening K together as V @ K."""
+    W, size = score.unmixing, len(mixture.mixing)
+    # With two channels, a wrong product passes by chance too often.
+    is_small_and_square = W is not None and W.shape == (size, size) and size > 2
+    if W is None or mixture.awkward or not is_small_and_square or size > _MOST_CHANNELS_FOR_SIGNS:
+        return
+    slips: dict[Finding, Callable[[Array], Array]] = {
+        Finding(
+            "The whitening was left out",
+            "the matrix would pass if it were multiplied by a whitening K. Return W @ K",
+        ): lambda K: W @ K,
+        Finding(
+            "The rotation is transposed", "for a whitening K, return V.T @ K in place of V @ K"
+        ): lambda K: _rotation_in(W, K).T @ K,
+        Finding(
+            "The whitening matrix is transposed",
+            "for a rotation V, return V @ K.T in place of V @ K",
+        ): lambda K: _rotation_in(W, K.T) @ K,
+    }
+    for finding, undo in slips.items():
+        if any(passes(Answer(undo(K))) for K in _possible_whitenings(mixture.covariance)):
+            yield finding
+
+
+def _rotation_in(unmixing: Array, whitening: Array) -> Array:
+    """The V of ``V @ whitening``. Its rows are scaled to norm 1, as a rotation's are."""
+    return unit_rows(unmixing @ np.linalg.pinv(whitening))
+
+
+def _possible_whitenings(covariance: Array) -> Iterator[Array]:
+    pca, zca = whitenings(covariance)
+    yield zca
+    for ordered in (pca, pca[::-1]):
+        for signs in itertools.product((1, -1), repeat=len(pca) - 1):
+            yield ordered * np.array([1, *signs])[:, None]
+
+
+def _describe_outputs(unmixing: Array, outputs: Array, mixture: Mixture) -> Iterator[Finding]:
     if missing := int(np.sum(outputs == MISSING)):
         counts = f"there are {len(outputs)} sources but only {len(outputs) - missing} outputs"
         yield Finding("Outputs are missing", counts)
         return
     rows, gain = unmixing[outputs], gain_matrix(unmixing, mixture)[outputs]
     if dead := [int(output) for output in outputs[~gain.any(axis=1)]]:
-        yield Finding(f"Output {dead[0]} is dead", "it carries no source")
+        yield Finding("A source is lost", f"output {dead[0]} is dead, and carries no source")
         return
-    covariance = mixture.underlying.covariance
-    correlation = _correlation(rows, covariance)
-    uncorrelated = correlation.max() < 0.05
-    is_rotation = _correlation(rows, np.eye(len(covariance))).max() < 0.15
+    correlation = _correlation(rows, mixture.underlying.covariance)
     first, second = np.unravel_index(correlation.argmax(), correlation.shape)
     source = gain[first].argmax()
+    no_source_stands_out = np.median(gain.max(axis=1)) < 0.9 and gain.max() < 0.98
     if min(gain[first, source], gain[second, source]) > 0.97 and first != second:
         pair = sorted(outputs[[first, second]])
         both = f"outputs {pair[0]} and {pair[1]} are {mixture.label(source)}"
         yield Finding("Two outputs carry one source", both)
     elif (np.abs(unit_rows(rows)).max(axis=1) > 0.9999).all():
         yield Finding("The outputs are the input channels", "nothing was unmixed")
-    elif is_rotation and not uncorrelated and np.linalg.cond(covariance) > 2:
-        yield Finding(
-            "The whitening was left out",
-            "the matrix is a rotation, but the channels are not white. Return W @ K for a "
-            "whitening K",
-        )
-    elif uncorrelated and _has_transposed_rotation(unmixing, mixture):
-        yield Finding(
-            "The rotation is transposed", "for a whitening K, return V.T @ K in place of V @ K"
-        )
-    elif uncorrelated and _is_unrotated(rows, gain, mixture):
+    elif correlation.max() < 0.05 and (no_source_stands_out or _is_a_whitening(rows, mixture)):
         yield Finding("The outputs are only whitened", "they are uncorrelated, but still mixed")
 
 
 def _correlation(rows: Array, covariance: Array) -> Array:
     """The absolute correlation between outputs, with a diagonal of zeros."""
-    product = rows @ covariance @ rows.T
+    product = rows @ covariance @ adjoint(rows)
     level = nonzero(np.sqrt(np.abs(np.diag(product))))
     return np.asarray(np.abs(product - np.diag(np.diag(product))) / np.outer(level, level))
 
 
-def _has_transposed_rotation(unmixing: Array, mixture: Mixture) -> bool:
-    """By magnitudes, because the signs in the separator's own whitening are not known."""
-    mixing, (pca, zca) = mixture.underlying.mixing, whitenings(mixture.underlying.covariance)
-    if unmixing.shape != mixing.shape[::-1] or len(unmixing) < 3:
-        return False
-    strongest = pca[-len(unmixing) :]
-    for whitening in (strongest, strongest[::-1], *([zca] if zca.shape == unmixing.shape else [])):
-        used = np.abs(unit_rows(unmixing @ np.linalg.pinv(whitening)))
-        right = np.abs(unit_rows((whitening @ mixing).T))
-        if np.abs(used.T[match(used.T @ right.T)] - right).max() < 0.1:
-            return True
-    return False
-
-
-def _is_unrotated(rows: Array, gain: Array, mixture: Mixture) -> bool:
-    no_source_stands_out = np.median(gain.max(axis=1)) < 0.9 and gain.max() < 0.98
-    return bool(no_source_stands_out) or any(
-        np.sort(sir(rows, np.linalg.pinv(whitening)))[-len(rows)] > 1e3
+def _is_a_whitening(rows: Array, mixture: Mixture) -> bool:
+    """Whether the rows are those of PCA or of ZCA, in any order."""
+    return any(
+        (np.abs(_rotation_in(rows, whitening)).max(axis=1) > 0.9995).all()
         for whitening in whitenings(mixture.underlying.covariance)
     )
 
 
-def only_one_kind_failed(kind: str, other: str) -> Finding:
-    return Finding(
-        f"Only the {kind.replace('-g', '-G')} sources failed",
-        f"if the method is not meant for them, declare sources=[{other!r}]",
-    )
+def only_these_failed(kinds: list[str]) -> str:
+    return f"Only the {' and '.join(kinds).replace('-g', '-G')} sources failed"
 
 
-def _source_kinds(score: Score, mixture: Mixture) -> Iterator[Finding]:
+def _kinds_that_failed(score: Score, mixture: Mixture) -> Iterator[Finding]:
     kinds = np.array([kinds_of(name)[0] for name in mixture.source_names])
     for kind, other in (KINDS[:2], KINDS[1::-1]):
-        # By a wide gap: a near miss on one source says nothing of its kind.
+        # By a wide gap, because a near miss on one source says nothing of its kind.
         if set(kinds) == {kind, other} and set(kinds[score.short]) == {kind}:
             gap_db = score.achieved_db[kinds == other].min() - score.achieved_db.min()
-            if gap_db > WIDE_GAP_DB:
-                yield only_one_kind_failed(kind, other)
+            if gap_db > _WIDE_GAP_DB:
+                yield Finding(only_these_failed([kind]))

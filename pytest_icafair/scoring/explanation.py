@@ -17,7 +17,7 @@ _MAX_PICTURED_SOURCES = 64
 @dataclass(frozen=True)
 class Explanation:
     text: str
-    diagnosis: tuple[str, ...] = ()
+    findings: tuple[Finding, ...] = ()
     # Failures with the same cause are reported together. None is a cause that is not known.
     cause: str | None = None
     # The cause in one line, with this failure's own figures.
@@ -25,10 +25,19 @@ class Explanation:
     # |WA|, for a report to picture.
     gain: list[list[float]] | None = None
 
+    @property
+    def diagnosis(self) -> list[str]:
+        return [str(finding) for finding in self.findings]
+
     def led_by(self, finding: Finding) -> "Explanation":
         """With this finding before the others, as the cause."""
-        diagnosis = (str(finding), *self.diagnosis)
-        return replace(self, diagnosis=diagnosis, cause=finding.cause, headline=str(finding))
+        findings = (finding, *self.findings)
+        return replace(
+            self,
+            findings=findings,
+            cause=finding.cause,
+            headline=str(replace(finding, declaration="")),
+        )
 
 
 def explain_shortfall(

@@ -18,9 +18,16 @@ class Finding:
     # Failures with the same cause are reported together, so it holds no figures.
     cause: str
     detail: str = ""
+    # Advice to declare something that would stop this test from failing.
+    declaration: str = ""
+    # Whether the draw was seen to pass with this cause undone. If not, it is only a description.
+    is_undone: bool = False
 
     def __str__(self) -> str:
-        return f"{self.cause}: {self.detail}." if self.detail else f"{self.cause}."
+        text = f"{self.cause}: {self.detail}." if self.detail else f"{self.cause}."
+        if self.declaration:
+            return f"{text} {self.declaration}. That would switch off the check that failed here."
+        return text
 
 
 @dataclass(frozen=True)

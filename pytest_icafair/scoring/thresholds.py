@@ -107,6 +107,10 @@ class ScoreOnly(Threshold):
         return np.full(len(bound), -DB_LIMIT)
 
 
+# On an easy problem this is 10 dB. Doing nothing stays near 0 dB, and a weak method is far above.
+LOOSE = Fraction(0.01)
+
+
 def family_of(names: Sequence[SourceName]) -> str | None:
     """The row of ``INTERFERENCE`` that covers these sources, if one does."""
     others = [name for name in names if shape_of(name) != 2]

@@ -99,7 +99,7 @@ def test_weights_where_there_is_no_signal_do_not_count_against_the_mer():
         (transposed_rotation(panel.pca(X)[::-1] * [[1], [-1], [1], [1]]), "rotation is transposed"),
         (transposed_rotation(panel.zca(X)), "The rotation is transposed"),
         (np.eye(4), "nothing was unmixed"),
-        (W * [[1], [1], [0], [1]], "Output 2 is dead"),
+        (W * [[1], [1], [0], [1]], "output 2 is dead"),
         (W[:3], "only 3 outputs"),
     ],
 )

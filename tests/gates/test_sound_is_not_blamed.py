@@ -52,7 +52,8 @@ def test_a_method_may_raise_an_error_when_it_does_not_converge():
         if not converged:
             raise RuntimeError("It did not converge.")
 
-    assert check(twin(report=report), "contract-initial-guess")
+    for name in ("initial-guess", "guess-used", "guess-recovery"):
+        assert check(twin(report=report), f"contract-{name}")
 
 
 def test_sources_may_keep_the_mean():
