@@ -10,7 +10,7 @@ from typing import TypeAlias
 
 from .._validation import BadInput, suggest
 from ..mixtures.mixture import Mixture
-from ..separators.forms import SIGNALS, Form
+from ..separators.base import Separator
 from .files import read_scenarios
 from .model import Scenario
 
@@ -22,11 +22,13 @@ Selection: TypeAlias = dict[Scenario, Path | None]
 _PACKAGE = Path(__file__).parents[1]
 # A wheel has the folder inside the package, and a checkout has it beside the package.
 _FOLDER = (_PACKAGE if (_PACKAGE / "scenarios").is_dir() else _PACKAGE.parent) / "scenarios"
+# Kinds of source that have a file of their own, because most separators would skip all of it.
+_BY_KIND = ("non-stationary", "coloured")
 # The files that make up each set.
 SETS = {
     "quick": ("quick",),
     "standard": ("quick", "standard"),
-    "full": ("quick", "standard", "full", "eeg"),
+    "full": ("quick", "standard", "full", *_BY_KIND, "eeg"),
     "eeg": ("eeg",),
 }
 
@@ -47,6 +49,13 @@ def shipped() -> Selection:
     return dict.fromkeys([*library(), *(each for name in others for each in _read(name))])
 
 
+def files_for(separator: Separator) -> list[str]:
+    """The files that the standard set has only for separators like this one."""
+    if separator.form.scenario_file:
+        return [separator.form.scenario_file]
+    return [kind for kind in _BY_KIND if kind in separator.kinds]
+
+
 def names_a_file(choice: Choice) -> bool:
     return isinstance(choice, os.PathLike) or (
         isinstance(choice, str) and choice.partition("::")[0].lower().endswith(".toml")
@@ -57,12 +66,13 @@ def select(
     choices: Choice | Iterable[Choice],
     folders: Sequence[Path] = (Path(),),
     own: Selection | None = None,
-    form: Form = SIGNALS,
+    files: Sequence[str] = (),
 ) -> Selection:
     """Resolve sets, globs of names, ``FILE.toml`` and ``FILE.toml::GLOB``.
 
     A file is looked for in ``folders``, and a glob is matched against ``own`` and the library.
-    ``!GLOB`` takes scenarios out of those that were chosen before it.
+    ``!GLOB`` takes scenarios out of those that were chosen before it. ``files`` are added to the
+    sets "standard" and "full".
     """
     chosen: Selection = {}
     several = isinstance(choices, Iterable) and not isinstance(choices, str)
@@ -72,8 +82,8 @@ def select(
             chosen = {each: file for each, file in chosen.items() if each not in left_out}
             continue
         chosen |= _resolve(choice, folders, own or {})
-        if form.scenario_file and isinstance(choice, str) and choice in ("standard", "full"):
-            chosen |= dict.fromkeys(_read(form.scenario_file))
+        if isinstance(choice, str) and choice in ("standard", "full"):
+            chosen |= dict.fromkeys(scenario for name in files for scenario in _read(name))
     for name, count in Counter(scenario.name for scenario in chosen).items():
         if count > 1:
             raise BadInput(f"Two scenarios have the name {name!r}. Rename one.")
