@@ -39,6 +39,8 @@ class Verdict:
     by_frequency : dict or None
         In a room, the worst source's score and its reference level by band: "hertz", "score_db"
         and "reference_db", on the first draw.
+    remedy : str or None
+        For a test that was skipped, what would make it run.
     cause, headline : str or None
         The words that other failures from the same fault would share, and this failure's own
         one-line account of it.
@@ -89,6 +91,7 @@ class Verdict:
     swept: dict[str, Any] = field(default_factory=dict)
     draws: list[dict[str, Any]] = field(default_factory=list)
     by_frequency: dict[str, list[float]] | None = None
+    remedy: str | None = None
     cause: str | None = None
     headline: str | None = None
     variant: str | None = None

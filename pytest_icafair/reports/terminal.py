@@ -60,7 +60,14 @@ def _whole(results: Sequence[Result]) -> Iterator[str]:
         skips = Counter(result["message"] for result in group if result["outcome"] == "skipped")
         lines += (f"{count} skipped: {reason}" for reason, count in skips.items())
         yield from _indented(
-            [*lines, *_warnings(group), *notes(group), *_causes(group), *_xfail_entries(group)]
+            [
+                *lines,
+                *_unchecked(group),
+                *_warnings(group),
+                *notes(group),
+                *_causes(group),
+                *_xfail_entries(group),
+            ]
         )
     if any(result["outcome"] != "skipped" for result in results):
         yield VERDICTS_NOTE
@@ -73,6 +80,7 @@ def _short(results: Sequence[Result], most: int) -> Iterator[str]:
     if len(suites) <= most:
         for name, group in suites.items():
             yield f"{name}: {tally(group)}"
+            yield from _indented(_unchecked(group))
             yield from _indented(_first(_warnings(group), most) + _first(_causes(group), most))
             if len(entries := _xfail_entries(group)) <= most + 3:
                 yield from _indented(entries)
@@ -89,6 +97,20 @@ def _first(lines: Sequence[str], most: int) -> list[str]:
     if len(lines) <= most + 1:
         return list(lines)
     return [*lines[:most], f"… and {len(lines) - most} more, which -v shows."]
+
+
+def _unchecked(results: Sequence[Result]) -> list[str]:
+    """One line on the skipped tests, with the change that would let most of them run."""
+    skipped = [result for result in results if result["outcome"] == "skipped"]
+    if not skipped:
+        return []
+    line = "1 test was skipped." if len(skipped) == 1 else f"{len(skipped)} tests were skipped."
+    remedies = Counter(result["remedy"] for result in skipped if result["remedy"])
+    if not remedies:
+        return [line]
+    ((remedy, count),) = remedies.most_common(1)
+    which = "it" if len(skipped) == 1 else f"{count} of them"
+    return [f"{line} {remedy[0].upper()}{remedy[1:]} to run {which}."]
 
 
 def _warnings(results: Sequence[Result]) -> list[str]:
