@@ -46,11 +46,11 @@ def plain_deflation(X, n_sources=None, seed=0):
     return rows @ whitener
 
 
-def joint_rotation(matrices):
+def joint_rotation(matrices, sweeps=50):
     """Jacobi's method on a stack of symmetric matrices."""
     size = matrices.shape[1]
     rotation = np.eye(size)
-    for _ in range(50):
+    for _ in range(sweeps):
         largest = 0
         for p, q in zip(*np.triu_indices(size, 1), strict=True):
             a, b = matrices[:, p, p] - matrices[:, q, q], 2 * matrices[:, p, q]

@@ -5,7 +5,7 @@ from dataclasses import replace
 from ..mixtures.mixture import Mixture
 from ..separators.separation import BadAnswer, Separation
 from .consistency import SAME_ANSWER, SAME_SOURCES, same, same_answer
-from .trial import Trial
+from .trial import NotApplicable, Trial
 
 _SMALL_BATCH = 10
 
@@ -13,9 +13,7 @@ _SMALL_BATCH = 10
 def fit_then_transform(trial: Trial) -> None:
     together = trial.judge_or_miss(trial.fit())
     model = trial.new_model()
-    returned_itself = model.fit(trial.X)
-    if model.has("get_params") and not returned_itself:
-        raise BadAnswer("fit must return the estimator, or fit(X).transform(X) breaks.")
+    model.fit(trial.X)
     apart = model.fitted(trial.mixture)
     trial.require_separation(apart.answer, "fit_transform separates, but fit does not.")
     # An estimator with no transform has sources only from fit_transform.
@@ -25,6 +23,15 @@ def fit_then_transform(trial: Trial) -> None:
     if trial.can("seed") and not same_answer(expected, apart.answer, SAME_SOURCES):
         raise BadAnswer("With one seed, fit and then transform differ from fit_transform.")
     trial.judge(apart)
+
+
+def fit_returns_the_estimator(trial: Trial) -> None:
+    model = trial.new_model()
+    if not model.has("get_params"):
+        raise NotApplicable("needs an estimator that has get_params")
+    if not model.fit(trial.X):
+        raise BadAnswer("fit must return the estimator, or fit(X).transform(X) breaks.")
+    trial.judge(model.fitted(trial.mixture))
 
 
 def separates_held_out_samples(trial: Trial) -> None:
@@ -51,7 +58,7 @@ def transforms_each_sample_alone(trial: Trial) -> None:
 
 
 def fits_twice_as_afresh(trial: Trial) -> None:
-    count = _count_to_give(trial)
+    count = trial.count_if_required
     earlier = trial.draw_another().observed
     if count is None:
         earlier = earlier[:-1]  # fewer channels, so that a remembered size shows
@@ -70,9 +77,16 @@ def fits_twice_as_afresh(trial: Trial) -> None:
         raise BadAnswer("An instance that was already fitted gives another answer than a new one.")
 
 
+def can_be_cloned(trial: Trial) -> None:
+    model = trial.new_model()
+    if not model.has("__sklearn_clone__"):
+        raise NotApplicable("needs an estimator that scikit-learn can clone")
+    model.clone()
+    trial.judge(trial.fit())
+
+
 def keeps_its_parameters(trial: Trial) -> None:
-    trial.new_model().clone()
-    model = trial.new_model(n_sources=_count_to_give(trial))
+    model = trial.new_model(n_sources=trial.count_if_required)
     before = model.parameters()
     trial.judge(model.separate(trial.mixture))
     after = model.parameters()
@@ -82,11 +96,6 @@ def keeps_its_parameters(trial: Trial) -> None:
                 f"Fitting changed the parameter {name}. Keep what is learnt in an attribute that "
                 "ends in an underscore."
             )
-
-
-def _count_to_give(trial: Trial) -> int | None:
-    """None if the count can be left out, since that is the parameter that fit most often sets."""
-    return None if trial.can("rank") else trial.mixture.n_asked
 
 
 def _excerpt(whole: Mixture, samples: slice) -> Mixture:

@@ -9,9 +9,10 @@ from ..mixtures.mixture import Mixture
 from ..reference._whitening import orthogonalise
 from ..scoring.score import all_passed
 from ..scoring.thresholds import Fraction
+from ..separators.calling import Crash
 from ..separators.separation import BadAnswer
 from .consistency import same_answer
-from .convergence import fit_unless_it_gives_up
+from .convergence import fit_unless_it_gives_up, is_a_slip, says_it_did_not_converge
 from .model import Fit
 from .trial import Missed, NotApplicable, Trial
 
@@ -23,42 +24,93 @@ _LEVELS = np.array([[1.01], [1], [0.99]])
 # A slight turn, because exact zeros in the eigenvectors are an awkward condition of their own.
 _TILT = expm(0.005 * np.array([[0, 1, 1], [-1, 0, 1], [-1, -1, 0]]))
 _IDENTICAL = 1e-13
+# The size of a huge guess, and the condition number of an ill-conditioned one.
+_EXTREME = 1e6
 
 
-def starts_from_its_guess(trial: Trial) -> None:
-    size = len(_ANSWER)
-    is_right_size = trial.mixture.n_asked == len(trial.mixture.sources) == size
-    # The second half of this check has no noise, and so no bound to take a fraction of.
-    if not is_right_size or isinstance(trial.threshold, Fraction):
-        raise NotApplicable(f"needs a scenario of {size} sources, with no fraction")
-    fit = trial.judge(trial.fit(w_init=fair_mixing_matrix(size, condition=3, rng=trial.seed)))
-    if fit.model.changed_its_guess:
-        raise BadAnswer("The separator wrote to its w_init. Work on a copy.")
+def separates_from_its_guess(trial: Trial) -> None:
+    trial.judge(trial.fit(w_init=_random_guess(trial, condition=3)))
     if not all_passed(trial.scores):
         raise Missed("From a well-conditioned w_init that is not orthogonal, it does not separate.")
 
-    mixture = _nearly_white(trial.mixture)
 
-    def from_guess(guess: Array, max_iter: int | None) -> Fit | None:
-        return fit_unless_it_gives_up(trial.new_model(w_init=guess, max_iter=max_iter), mixture)
+def leaves_its_guess_alone(trial: Trial) -> None:
+    fit = trial.fit(w_init=_random_guess(trial, condition=3))
+    if fit.model.changed_its_guess:
+        raise BadAnswer("The separator wrote to its w_init. Work on a copy.")
+    trial.judge_without_threshold(fit)
 
-    max_iter = 1 if trial.can("max_iter") else None
-    right, transposed = from_guess(_ANSWER, max_iter), from_guess(_ANSWER.T, max_iter)
-    if right is None or transposed is None:
-        # It raises an error when it is cut short, so only whole fits can be compared.
-        max_iter = None
-        right, transposed = from_guess(_ANSWER, None), from_guess(_ANSWER.T, None)
-    if right is None:
-        raise Missed("With the answer itself as w_init, it does not converge.")
+
+def uses_its_guess(trial: Trial) -> None:
+    right, transposed, max_iter = _from_the_answer_and_its_transpose(trial)
     if transposed is not None and same_answer(right.answer, transposed.answer, _IDENTICAL):
         raise BadAnswer("Two different values of w_init give the very same answer: it is ignored.")
-    if trial.separates(right.answer, mixture):
-        return
-    if max_iter and transposed is not None and trial.separates(transposed.answer, mixture):
+    if not trial.separates(right.answer):
+        again = fit_unless_it_gives_up(
+            trial.new_model(w_init=_ANSWER, max_iter=max_iter), trial.mixture
+        )
+        if again is None or not same_answer(right.answer, again.answer):
+            raise Missed("One w_init gives two answers, so it starts from something else.")
+    trial.judge_without_threshold(right)
+
+
+def takes_its_guess_the_right_way_round(trial: Trial) -> None:
+    right, transposed, max_iter = _from_the_answer_and_its_transpose(trial)
+    if max_iter is None or transposed is None:
+        raise NotApplicable("needs a separator that answers after one iteration")
+    if not trial.separates(right.answer) and trial.separates(transposed.answer):
         raise Missed("w_init is transposed: one step from the answer's transpose separates.")
-    again = from_guess(_ANSWER, max_iter)
-    if again is None or not same_answer(right.answer, again.answer):
-        raise Missed("One w_init gives two answers, so it starts from something else.")
+    trial.judge_without_threshold(right)
+
+
+def recovers_from_a_bad_guess(trial: Trial) -> None:
+    """It must separate, or say that it failed. NaN fails when the answer is read."""
+    guesses = {
+        "a huge": _EXTREME * _random_guess(trial, condition=1),
+        "an ill-conditioned": _random_guess(trial, condition=_EXTREME) / _EXTREME,
+    }
+    fit = None
+    for kind, guess in guesses.items():
+        try:
+            fit = trial.fit(w_init=guess)
+        except BadAnswer as error:
+            if isinstance(error, Crash) and not is_a_slip(error):
+                continue
+            raise BadAnswer(f"From {kind} w_init: {error}", error.cause) from None
+        if not (trial.separates(fit.answer) or _says_it_failed(fit)):
+            trial.judge(fit)
+            raise Missed(f"From {kind} w_init it does not separate, and does not say so.")
+    trial.judge_without_threshold(fit or trial.fit())
+
+
+def _says_it_failed(fit: Fit) -> bool:
+    # numpy's warnings about overflow are not the method's own word.
+    own = [text for text in fit.warnings if not text.startswith("RuntimeWarning")]
+    return says_it_did_not_converge(fit) or bool(own)
+
+
+def _random_guess(trial: Trial, condition: float) -> Array:
+    return fair_mixing_matrix(trial.mixture.n_asked, condition=condition, rng=trial.seed)
+
+
+def _from_the_answer_and_its_transpose(trial: Trial) -> tuple[Fit, Fit | None, int | None]:
+    """Two fits on nearly white channels, and the limit on iterations that they had."""
+    size = len(_ANSWER)
+    is_right_size = trial.mixture.n_asked == len(trial.mixture.sources) == size
+    # These channels have no noise, and so no bound to take a fraction of.
+    if not is_right_size or isinstance(trial.threshold, Fraction):
+        raise NotApplicable(f"needs a scenario of {size} sources, with no fraction")
+    trial.mixture = _nearly_white(trial.mixture)
+    # If it raises an error when it is cut short, only whole fits can be compared.
+    for max_iter in (1, None) if trial.can("max_iter") else (None,):
+        right, transposed = (
+            fit_unless_it_gives_up(trial.new_model(w_init=guess, max_iter=max_iter), trial.mixture)
+            for guess in (_ANSWER, _ANSWER.T)
+        )
+        if right is not None and (transposed is not None or max_iter is None):
+            trial.judge(right)
+            return right, transposed, max_iter
+    raise BadAnswer("With the answer itself as w_init, it does not converge.")
 
 
 def _nearly_white(mixture: Mixture) -> Mixture:

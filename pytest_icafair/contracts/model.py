@@ -80,6 +80,17 @@ class Model:
         """Call the estimator's ``fit``, and say whether that returned the estimator."""
         return bool(self._counted(self._instance.fit, X).result)
 
+    def refuses(self, X: Array) -> bool:
+        """Whether it raises an error for these channels."""
+        warnings = set(self._usage.warnings)
+        try:
+            self._counted(self._instance.separate, X)
+        except BadAnswer:
+            return True
+        finally:
+            self._usage.warnings = warnings  # we have asked for any that it gave
+        return False
+
     def fitted(self, mixture: Mixture) -> Fit:
         """What the estimator has learnt, with its outputs for this mixture."""
         sources = self.transform(mixture.observed) if self.has("transform") else None

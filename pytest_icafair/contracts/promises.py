@@ -1,11 +1,15 @@
 """What only some methods claim, and are held to only if they do."""
 
+import copy
+from dataclasses import replace
+
 import numpy as np
 
 from ..metrics.arrays import Array, nonzero
 from ..metrics.moments import centred, correlation
 from ..metrics.spectra import power_by_bin
 from ..separators.separation import PARTS, BadAnswer, Separation, to_numpy
+from .consistency import same_answer
 from .model import Fit
 from .trial import Missed, NotApplicable, Trial
 
@@ -13,6 +17,8 @@ from .trial import Missed, NotApplicable, Trial
 _TOLERANCE = 2e-3
 # Leaks between the outputs move the gains of a sound projection by 10 to 20% in a room.
 _GAIN_ERROR = 0.3
+# A spike's energy over that of the rest of its source. At 9, overflows still went unseen.
+_SPIKE_OVER_REST = 999
 
 
 def unit_variance(trial: Trial) -> None:
@@ -64,9 +70,70 @@ def no_warnings(trial: Trial) -> None:
         raise Missed("No warnings were promised, and it warned on an easy problem.")
 
 
+def no_overflow(trial: Trial) -> None:
+    """Such a spike makes the problem much harder, so the fit need not separate or converge."""
+    trial.judge_or_miss(trial.fit())
+    X, mixture = trial.mixture.X, trial.mixture
+    spike = (_SPIKE_OVER_REST * X.shape[1]) ** 0.5
+    X[:, trial.seed % X.shape[1]] += spike * mixture.mixing[:, 0]
+    problem = "No warnings were promised. With a spike that holds 99.9% of a source's energy"
+    try:
+        warnings = trial.new_model().separate(replace(mixture, observed=X)).warnings
+    except BadAnswer as error:
+        raise BadAnswer(f"{problem}: {error}", error.cause) from None
+    if numerical := sorted(text for text in warnings if " encountered in " in text):
+        raise BadAnswer(f"{problem}, it warned: {numerical[0]}")
+
+
+def zero_mean(trial: Trial) -> None:
+    sources = trial.judge_or_miss(trial.fit()).answer.sources
+    if sources is None:
+        raise NotApplicable("needs a separator that returns the sources")
+    worst = (np.abs(sources.mean(axis=1)) / nonzero(sources.std(axis=1))).max()
+    if worst > _TOLERANCE:
+        raise BadAnswer(
+            f"A mean of zero was promised, and an output's is {worst:.2g} times its deviation.",
+            cause="A mean of zero was promised.",
+        )
+
+
+def uses_seed(trial: Trial) -> None:
+    first = copy.deepcopy(trial.judge(trial.fit()).answer)
+    if same_answer(first, trial.fit(seed=(trial.seed + 1) % 2**31).answer, 0):
+        raise BadAnswer("It promised to use its seed, and two seeds give the very same answer.")
+
+
+def options_matter(trial: Trial) -> None:
+    if trial.identical_options is None:
+        raise NotApplicable("needs options= with two values of some option")
+    trial.judge(trial.fit())
+    if identical := trial.identical_options():
+        raise BadAnswer(" ".join(["Options that matter were promised.", *identical]))
+
+
+def refuses_nan(trial: Trial) -> None:
+    trial.judge(trial.fit())
+    X = trial.mixture.X
+    X[1, X.shape[1] // 2] = np.nan
+    if not trial.new_model().refuses(X):
+        raise BadAnswer("It promised to refuse NaN, and raised no error for one NaN in X.")
+
+
 def projected_back(trial: Trial) -> None:
     """Each output is its source as one microphone hears it, the same microphone for all."""
-    fit, mixture, domain = trial.judge_or_miss(trial.fit()), trial.mixture, trial.domain
+    _require_projection(trial, trial.judge_or_miss(trial.fit()), "outputs")
+
+
+def filters_projected_back(trial: Trial) -> None:
+    """A method may project its outputs back, and forget the filters that it returns with them."""
+    fit = trial.judge_or_miss(trial.fit())
+    if fit.answer.unmixing is not None:
+        fit = replace(fit, answer=replace(fit.answer, sources=None))
+    _require_projection(trial, fit, "outputs of the filters")
+
+
+def _require_projection(trial: Trial, fit: Fit, what: str) -> None:
+    mixture, domain = trial.mixture, trial.domain
     if not fit.answer.aligned:
         raise NotApplicable("needs a separator that aligns its bins")
     if trial.scores[0].outputs is None:
@@ -81,7 +148,7 @@ def projected_back(trial: Trial) -> None:
         errors.append((error / power.sum(axis=0).mean()) ** 0.5)
     if min(errors) > _GAIN_ERROR:
         raise Missed(
-            "Projection back was promised, and the outputs are not the sources as any one "
+            f"Projection back was promised, and the {what} are not the sources as any one "
             f"microphone hears them: their gains are off by {min(errors):.0%}.",
             cause="Projection back was promised.",
         )

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.linalg import norm
 
 from ..domains.base import centred_channels
-from ..metrics.arrays import Array
+from ..metrics.arrays import Array, nonzero
 from ..metrics.moments import centred, correlation
 from ..separators.separation import BadAnswer
 from .model import Fit
@@ -19,28 +19,36 @@ _WHOLE = 0.1
 # Of the source that is removed: 10 dB of it must go, with no more than that harm to the rest.
 _REMOVED = 0.32
 
+_RETURN_THEM = "return the mixing matrix and the mean"
+
 # Takes the outputs and gives the channels.
 Inverse = Callable[[Array], Array]
 
 
 def reconstructs_the_channels(trial: Trial) -> None:
-    X, source = trial.X, trial.mixture.sources[0]
-    fit = trial.fit()
+    X, fit = trial.X, trial.fit()
     outputs, inverses = outputs_and_inverses(fit, X)
     trial.judge_or_miss(fit)
     for way, inverse in inverses.items():
-        whole = inverse(outputs)
-        error = norm(whole - X) / norm(centred_channels(X))
+        difference = inverse(outputs) - X
+        error = norm(difference) / norm(centred_channels(X))
         if not error < _WHOLE:
-            is_an_offset = norm(centred_channels(whole - X)) < 0.01 * norm(whole - X)
+            is_an_offset = norm(centred_channels(difference)) < 0.01 * norm(difference)
             advice = " The mean is missing or wrong." if is_an_offset else ""
             raise BadAnswer(
                 f"{way} does not give X back: it is off by {error:.3g} times the channels' "
                 f"deviation.{advice}",
                 cause=f"{way} does not give X back.",
             )
-        removed = whole - inverse(without_output_for(outputs, source))
-        image = np.outer(trial.mixture.mixing[:, 0], source - source.mean())
+
+
+def reconstructs_without_one_source(trial: Trial) -> None:
+    source, fit = trial.mixture.sources[0], trial.fit()
+    outputs, inverses = outputs_and_inverses(fit, trial.X)
+    trial.judge_or_miss(fit)
+    image = np.outer(trial.mixture.mixing[:, 0], source - source.mean())
+    for way, inverse in inverses.items():
+        removed = inverse(outputs) - inverse(without_output_for(outputs, source))
         error = norm(removed - image) / norm(image)
         if not error < _REMOVED:
             raise Missed(
@@ -48,6 +56,30 @@ def reconstructs_the_channels(trial: Trial) -> None:
                 f"It is off by {error:.3g} times that source.",
                 cause=f"With one output set to zero, {way} does not lose that source.",
             )
+
+
+def mixing_inverts_the_outputs(trial: Trial) -> None:
+    """This needs no mean, so it applies to more separators than reconstruction does."""
+    fit = trial.fit()
+    mixing = fit.answer.mixing
+    if mixing is None or len(fit.answer.parts) == 1:
+        raise NotApplicable("needs a mixing beside the unmixing or the sources", _RETURN_THEM)
+    trial.judge_or_miss(fit)
+    channels, outputs = centred_channels(trial.X), centred_channels(trial.outputs(fit))
+    error = norm(mixing @ outputs - channels) / norm(channels)
+    if error < _WHOLE:
+        return
+    # How many times too small each column is, against the one that rebuilds the channels best.
+    best = np.linalg.lstsq(outputs.T, channels.T, rcond=None)[0].T
+    gains = (best * mixing.conj()).sum(axis=0) / nonzero((np.abs(mixing) ** 2).sum(axis=0))
+    advice = ""
+    if norm(mixing * gains @ outputs - channels) / norm(channels) < _WHOLE:
+        advice = " Its columns point the right way, but their scales or signs are not the outputs'."
+    raise BadAnswer(
+        "The parts disagree: the mixing times the outputs is off from the centred channels by "
+        f"{error:.3g} times their deviation.{advice}",
+        cause="The mixing times the outputs does not give the centred channels.",
+    )
 
 
 def outputs_and_inverses(fit: Fit, X: Array) -> tuple[Array, dict[str, Inverse]]:
@@ -61,7 +93,7 @@ def outputs_and_inverses(fit: Fit, X: Array) -> tuple[Array, dict[str, Inverse]]
         if outputs is None and answer.unmixing is not None:
             outputs = answer.unmixing @ (X - mean)
     if outputs is None or not inverses:
-        raise NotApplicable("needs inverse_transform, or a mixing and a mean")
+        raise NotApplicable("needs inverse_transform, or a mixing and a mean", _RETURN_THEM)
     return outputs, inverses
 
 

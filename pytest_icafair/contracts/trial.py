@@ -9,7 +9,7 @@ from ..metrics.arrays import Array
 from ..mixtures.mixture import Mixture
 from ..scoring.answer import Answer
 from ..scoring.score import Score, all_passed
-from ..scoring.thresholds import Threshold
+from ..scoring.thresholds import ScoreOnly, Threshold
 from ..separators.base import Separator, Settings
 from .model import Fit, Model, SideEffects, Usage
 
@@ -32,6 +32,11 @@ class UnfitToCompare(Missed):
 class NotApplicable(Exception):
     """The separator's answer shows that the contract asks nothing of it."""
 
+    def __init__(self, reason: str, remedy: str | None = None) -> None:
+        super().__init__(reason)
+        # What the user could do to have it checked.
+        self.remedy = remedy
+
 
 @dataclass
 class Trial:
@@ -46,6 +51,12 @@ class Trial:
     usage: Usage
     # The separator that this one is meant to agree with.
     like: Separator | None = None
+    # Gives a sentence for each set of option values that have the very same answer.
+    identical_options: Callable[[], list[str]] | None = None
+    # Whether a baseline is stored or compared, so that a count of iterations is worth finding.
+    has_baseline: bool = False
+    # A count of iterations that was found by trying, for a separator that reports none.
+    found_n_iter: int | None = None
     side_effects: SideEffects = field(default_factory=SideEffects)
     # The fit whose scores are the trial's, once the contract has chosen it.
     judged: Fit | None = None
@@ -56,6 +67,11 @@ class Trial:
     @property
     def X(self) -> Array:
         return self.mixture.observed
+
+    @property
+    def count_if_required(self) -> int | None:
+        """The number of sources, or None if the separator lets that be left out."""
+        return None if self.can("rank") else self.mixture.n_asked
 
     def new_model(self, global_seed: int | None = None, **changes: Any) -> Model:
         """A fresh instance. ``changes`` replace this draw's ``Settings``."""
@@ -81,6 +97,11 @@ class Trial:
         if not all_passed(self.scores):
             raise Missed
         return fit
+
+    def judge_without_threshold(self, fit: Fit) -> Fit:
+        """Record the fit's score, for a contract that holds or not whatever the score is."""
+        self.threshold = ScoreOnly(by_mer=self.threshold.by_mer)
+        return self.judge(fit)
 
     def separates(self, answer: Answer, mixture: Mixture | None = None) -> bool:
         return all_passed(self.domain.score(answer, mixture or self.mixture, self.threshold))
@@ -121,5 +142,5 @@ class Contract:
     fast_hits: int = 1
     # Whether the checks in consistency.py follow it.
     checks_consistency: bool = True
-    # Whether users ask for it by name, in ``promises=``.
-    is_promise: bool = False
+    # The name in ``promises=`` that asks for it, if it is not part of the standard set.
+    promise: str | None = None

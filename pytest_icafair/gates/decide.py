@@ -57,7 +57,9 @@ def decide(
         if baseline and not (known or evidence.failure or evidence.unchecked):
             comparison = baseline.compare(fields, evidence.changed_parts)
             fields |= comparison.fields
-    elif not isinstance(evidence, Skip):
+    elif isinstance(evidence, Skip):
+        fields["remedy"] = evidence.remedy
+    else:
         fields["kind"] = "error"
 
     outcome, message = _outcome(evidence, heading, usage, known, baseline, comparison)
@@ -144,7 +146,7 @@ def _record_fields(record: Record) -> dict[str, Any]:
     if record.failure:
         explanation = record.failure.explanation
         fields |= {
-            "diagnosis": list(explanation.diagnosis),
+            "diagnosis": explanation.diagnosis,
             "cause": explanation.cause,
             "headline": explanation.headline,
             "gain": explanation.gain,

@@ -46,5 +46,10 @@ class KnownFailures:
         globs = (re.sub(r"[*-]\w+:.*", "", entry.glob) for entry in self._entries)
         return any(glob == scenario or fnmatchcase(scenario, glob) for glob in globs)
 
+    def names(self, scenario: str, variant: Variant) -> bool:
+        """Whether an entry spells out this scenario's name. A wider glob does not count."""
+        entries = (each for each in self._entries if each.glob.startswith(scenario))
+        return any(entry.covers(scenario, variant) for entry in entries)
+
     def find(self, scenario: str, variant: Variant) -> KnownFailure | None:
         return next((e for e in reversed(self._entries) if e.covers(scenario, variant)), None)

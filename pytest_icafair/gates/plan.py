@@ -1,5 +1,6 @@
 """The first step: decide what applies to a separator, and how many draws to make."""
 
+from collections.abc import Callable, Collection
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -37,6 +38,12 @@ class Effort:
     least_draws: int = 0
     # The baseline's entry. If the first draws differ from it, all of its draws are made.
     stored: Entry | None = None
+    # Whether a baseline is stored or compared.
+    has_baseline: bool = False
+    # The checks of consistency to leave out, because their own tests are known failures.
+    waived: Collection[str] = ()
+    # For the promise that options matter. See ``Trial``.
+    identical_options: Callable[[], list[str]] | None = None
     # The first answer must be the stored one, and no further draws are compared.
     exact: bool = False
     # The threshold is known to be beyond doing nothing, as the fuzzer's thresholds are.
@@ -50,6 +57,8 @@ class Effort:
 @dataclass(frozen=True)
 class Skip:
     reason: str
+    # What the user could do to have it run.
+    remedy: str | None = None
     # The user asked for this check by name, so the test fails if it cannot be made.
     was_requested: bool = False
 
@@ -93,12 +102,12 @@ def plan(
     is_shipped = scenario in shipped()
     contract_name = scenario.contract_name
     contract = _contract_of(scenario)
-    is_requested = contract.is_promise or (contract_name is not None and not is_shipped)
+    is_requested = contract.promise is not None or (contract_name is not None and not is_shipped)
     scenario = scenario.declaring(separator.kinds)
     like = like if contract_name == "parity" else None
     if like is not None:
         _require_comparable(separator, like)
-    if is_shipped and (contract.is_promise or like):
+    if is_shipped and (contract.promise is not None or like):
         scenario = _resized(scenario, [separator, like] if like else [separator])
 
     domain = domain_for(scenario.problem.model, separator.form)
@@ -107,17 +116,17 @@ def plan(
     threshold = scenario.threshold(domain)
     unchecked = _why_the_contract_does_not_apply(separator, like, scenario, domain, is_shipped)
     if threshold is None:
-        if unchecked and contract.is_promise:
-            return Skip(unchecked, was_requested=True)
+        if unchecked and contract.promise is not None:
+            return replace(unchecked, was_requested=True)
         if domain.needs_own_threshold:
             return Skip(f"has no threshold for {separator.form.description}")
         return Skip("has a threshold only for time-frequency separators")
-    if reason := _why_the_problem_does_not_suit(separator, scenario):
-        return Skip(reason, was_requested=contract.is_promise)
-    if like and (reason := _why_the_problem_does_not_suit(like, scenario)):
-        return Skip(f"does not suit like=: it {reason}")
+    if unsuited := _why_the_problem_does_not_suit(separator, scenario):
+        return replace(unsuited, was_requested=contract.promise is not None)
+    if like and (unsuited := _why_the_problem_does_not_suit(like, scenario)):
+        return Skip(f"does not suit like=: it {unsuited.reason}")
     if unchecked and not is_requested:
-        return Skip(unchecked)
+        return unchecked
 
     usual = BY_KIND[scenario.kind]
     pass_rate, count = scenario.pass_rate or usual.pass_rate, scenario.trials or usual.trials
@@ -152,7 +161,7 @@ def plan(
         checks_threshold=uses_recordings or not (is_shipped or effort.is_calibrated),
         notes=tuple(gate.caveats()) if isinstance(gate, FixedCount) and is_judged else (),
     )
-    return without_contract(planned, unchecked) if unchecked else planned
+    return without_contract(planned, unchecked.reason) if unchecked else planned
 
 
 def plan_easy_problem(separator: Separator, seed: int, **changes: Any) -> Plan | Skip:
@@ -203,43 +212,56 @@ def _why_the_contract_does_not_apply(
     scenario: Scenario,
     domain: Domain,
     is_shipped: bool,
-) -> str | None:
+) -> Skip | None:
     name, contract = scenario.contract_name, _contract_of(scenario)
     if name and name in separator.untestable:
-        return separator.untestable[name]
+        return Skip(separator.untestable[name])
     if contract.domains is not None and domain.name not in contract.domains:
-        return f"does not apply to {domain.description}"
-    needs = set(contract.needs)
+        return Skip(f"does not apply to {domain.description}")
+    needs = set() if _tests_its_own_rank(separator, scenario) else set(contract.needs)
     # A method that has no seed may be random by design, so only a user can ask it to repeat.
     if name == "repeatable" and is_shipped:
         needs.add("seed")
-    if lacking := sorted(needs - separator.abilities):
-        return f"needs a separator that {' and '.join(ABILITIES[each] for each in lacking)}"
+    if lacking := [ABILITIES[each] for each in sorted(needs - separator.abilities)]:
+        described = " and ".join(each.description for each in lacking)
+        return Skip(f"needs a separator that {described}", lacking[0].remedy)
     if name == "parity" and like is None:
-        return "needs like="
+        return Skip("needs like=")
     return None
 
 
-def _why_the_problem_does_not_suit(separator: Separator, scenario: Scenario) -> str | None:
+def _tests_its_own_rank(separator: Separator, scenario: Scenario) -> bool:
+    """A separator that takes no count may find the rank itself, and be misled by rounding."""
+    takes_no_count = "n_sources" not in separator.abilities and separator.fixed_count is None
+    return takes_no_count and scenario.contract == "rank" and "float32" in scenario.awkward
+
+
+def _why_the_problem_does_not_suit(separator: Separator, scenario: Scenario) -> Skip | None:
     problem, conditions = scenario.problem, set(scenario.awkward)
+    has_extra_channel = bool(conditions & set(EXTRA_CHANNEL))
     for condition in scenario.awkward:
-        if condition in separator.untestable:
-            return separator.untestable[condition]
+        # Text carries no dtype. It does carry rounded values, and those can hide the true rank.
+        if condition in separator.untestable and not (condition == "float32" and has_extra_channel):
+            return Skip(separator.untestable[condition])
 
     names = () if scenario.kind == "measurement" else problem.source_names
     for name in names:
         if not set(kinds_of(name)) & set(separator.kinds):
-            return f"needs {' or '.join(kinds_of(name))} in sources="
+            return Skip(f"needs {' or '.join(kinds_of(name))} in sources=")
     gets_heavy_tails = conditions & TAIL_CHANGING and "sub-gaussian" in names
     if gets_heavy_tails and "super-gaussian" not in separator.kinds:
-        return "needs super-gaussian in sources="
+        return Skip("needs super-gaussian in sources=")
 
     n_sources, fixed = scenario.n_outputs or min(problem.size[:2]), separator.fixed_count
     if fixed is not None and n_sources > fixed:
-        return f"has more sources than the separator's own n_components of {fixed}"
+        reason = f"has more sources than the separator's own n_components of {fixed}"
+        return Skip(reason, "leave n_components to the suite")
     if separator.guess_size not in (None, n_sources):
-        return f"does not have the {fixed} sources of the separator's own w_init"
-    has_spare_channels = problem.needs_count or conditions & set(EXTRA_CHANNEL)
-    if has_spare_channels and "n_sources" not in separator.abilities and fixed != n_sources:
-        return "has more channels than sources, and the separator cannot be told n_sources"
+        reason = f"does not have the {fixed} sources of the separator's own w_init"
+        return Skip(reason, "leave w_init to the suite")
+    knows_the_count = "n_sources" in separator.abilities or fixed == n_sources
+    has_spare_channels = problem.needs_count or has_extra_channel
+    if has_spare_channels and not (knows_the_count or _tests_its_own_rank(separator, scenario)):
+        reason = "has more channels than sources, and the separator cannot be told n_sources"
+        return Skip(reason, ABILITIES["n_sources"].remedy)
     return None

@@ -28,7 +28,7 @@ from .record import (
     scores_of,
 )
 from .stopping import draws_to_pass
-from .twins import explain_attempt
+from .twins import DRAWS_TO_EXPLAIN, explain_failure
 
 # The recordings are blamed once this many draws, and four in five of all draws, were excused.
 _MOST_EXCUSED = 16
@@ -52,7 +52,7 @@ def run(plan: Plan | Skip, usage: Usage) -> Record | Skip:
     except NotApplicable as error:
         if plan.is_contract_requested and plan.unchecked is None:
             return run(without_contract(plan, str(error)), usage)
-        return Skip(str(error), was_requested=plan.contract.is_promise)
+        return Skip(str(error), error.remedy, was_requested=plan.contract.promise is not None)
 
 
 class _Run:
@@ -60,6 +60,7 @@ class _Run:
         self._plan, self._usage = plan, usage
         self._draws: list[Draw] = []
         self._levels: dict[str, object] = {}
+        self._has_found_a_count = False
         self._answer: Digest | None = None
         self._notes = dict.fromkeys(plan.notes)
 
@@ -86,7 +87,8 @@ class _Run:
     def _run_the_gate(self) -> Failure | Skip | None:
         """Draw until the stopping rule decides."""
         plan, doing_nothing = self._plan, DoingNothing(self._plan)
-        first_miss, decision = None, None
+        first_misses: list[Attempt] = []
+        decision = None
         while decision is None:
             latest = self._next()
             if latest.fault:
@@ -96,14 +98,15 @@ class _Run:
                 if self._count("excused") >= max(_MOST_EXCUSED, 4 * counted):
                     return Skip(_blame_the_recordings(latest))
                 continue
-            if result == "miss":
-                first_miss = first_miss or latest
+            if result == "miss" and len(first_misses) < DRAWS_TO_EXPLAIN:
+                first_misses.append(latest)
             if plan.checks_threshold and not isinstance(latest.trial.threshold, ScoreOnly):
                 doing_nothing.add(latest.trial)
             decision = plan.rule.decide(counted, self._count("miss"))
-        if decision or first_miss is None:
+        if decision:
             doing_nothing.refuse_if_it_passes_most()
             return None
+        first_miss = first_misses[0]
         if isinstance(first_miss.miss, UnfitToCompare):
             raise BadInput(
                 f"The separator given as like= cannot be compared with. {first_miss.miss}"
@@ -113,12 +116,15 @@ class _Run:
             f"missed {len(missed)} of {counted} draws, where {plan.pass_rate:.0%} should pass. "
             f"The first was draw {missed[0]}."
         )
-        explanation = explain_attempt(plan, first_miss, self._usage)
+        explanation = explain_failure(plan, first_misses, self._usage)
         return Failure(summary=summary, explanation=explanation, numbers=missed)
 
     def _draw_for_the_baseline(self) -> Failure | None:
         """Draw on after a pass. Only a fault can now fail the test."""
         plan, wanted = self._plan, self._plan.least_draws
+        if self._has_found_a_count:
+            # No other test holds this separator's iterations, so this one needs enough draws.
+            wanted = plan.effort.least_draws
         stored = None if plan.effort.exact else plan.effort.stored
         is_measurement = plan.scenario.kind == "measurement"
         if stored and not is_measurement and needs_every_draw(figures_of(self._draws), stored):
@@ -140,12 +146,12 @@ class _Run:
         # Some methods lower a count that is too high, and others refuse it.
         if (self._plan.separator.fixed_count or 0) > len(faulty.trial.mixture.mixing):
             reason = "has fewer channels than the separator's own n_components"
-            return Skip(reason, was_requested=self._plan.contract.is_promise)
+            return Skip(reason, was_requested=self._plan.contract.promise is not None)
         return self._failure_at_once(faulty)
 
     def _failure_at_once(self, faulty: Attempt) -> Failure:
         number, separator = faulty.trial.number, self._plan.separator
-        explanation = explain_attempt(self._plan, faulty, self._usage)
+        explanation = explain_failure(self._plan, [faulty], self._usage)
         # A program's files have one form, so there is nothing to find out about calling it.
         if not (separator.has_answered or separator.own_name):
             target = import_path(separator.target) or import_path(type(separator.target))
@@ -164,6 +170,8 @@ class _Run:
         plan, trial = self._plan, latest.trial
         score, mixture = trial.scores[0], trial.mixture
         n_iter = trial.judged.answer.n_iter if trial.judged else None
+        if trial.found_n_iter is not None:
+            n_iter, self._has_found_a_count = trial.found_n_iter, True
         if not self._draws:
             self._answer = latest.digest
             self._levels = levels_of(score, mixture, with_estimates=plan.effort.with_levels)

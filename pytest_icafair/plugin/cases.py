@@ -13,12 +13,14 @@ import pytest
 from .. import _recorder
 from .._validation import BadInput, MissingExtra
 from ..baselines.compare import Baseline
+from ..contracts.consistency import CHECKS
 from ..contracts.model import Usage
 from ..gates.attribution import PlanWith, refuse_if_swallowed
 from ..gates.decide import Evidence, Heading, decide
 from ..gates.known_failures import KnownFailure, KnownFailures, case_id
 from ..gates.record import OwnSkip, Refusal
 from ..gates.verdict import Verdict, with_rerun
+from ..scenario.library import shipped
 from ..separators.base import Separator
 from ..separators.naming import separator_name, variant_name
 from ..separators.variants import NO_OPTIONS, Variant
@@ -82,6 +84,15 @@ class Running:
         if self.item.config.getoption("runxfail"):
             return None
         return self.case.suite.known.find(self.case.heading.scenario, self.case.variant)
+
+    @property
+    def waived(self) -> list[str]:
+        """The checks of consistency whose own tests are known failures."""
+        if self.item.config.getoption("runxfail"):
+            return []
+        known, variant = self.case.suite.known, self.case.variant
+        own_tests = (each for each in shipped() if each.contract in CHECKS)
+        return [str(each.contract) for each in own_tests if known.names(each.name, variant)]
 
     def run(self) -> None:
         self.usage.on_fit = Progress(self.item.config, self.case.name)

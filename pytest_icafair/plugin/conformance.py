@@ -3,6 +3,7 @@
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cache, partial
+from itertools import groupby
 from pathlib import Path
 from typing import Any, Literal, TypeAlias, get_args
 
@@ -10,6 +11,7 @@ from .._validation import BadInput, one_of
 from ..baselines.compare import Baseline, count_entries
 from ..baselines.file import entries_of
 from ..baselines.size import draws_to_store
+from ..contracts import CONTRACTS
 from ..contracts.model import Usage
 from ..gates.attribution import PlanWith, identical_values, with_option_to_blame
 from ..gates.decide import Evidence, Heading, heading_of
@@ -18,7 +20,7 @@ from ..gates.plan import Effort, Plan, Skip, judges_the_score, plan, plan_easy_p
 from ..gates.record import Record
 from ..gates.run import run
 from ..mixtures.sources import SourceKind
-from ..scenario.library import Choice, Selection, select, shipped
+from ..scenario.library import Choice, Selection, files_for, select, shipped
 from ..scenario.model import Scenario
 from ..separators import adapt
 from ..separators.base import Separator
@@ -30,7 +32,15 @@ from .options import Options
 __tracebackhide__ = True
 
 Promise: TypeAlias = Literal[
-    "unit-variance", "uncorrelated", "keeps-dtype", "no-warnings", "projected-back"
+    "unit-variance",
+    "uncorrelated",
+    "keeps-dtype",
+    "no-warnings",
+    "projected-back",
+    "zero-mean",
+    "uses-seed",
+    "options-matter",
+    "refuses-nan",
 ]
 
 _FAST = (
@@ -72,7 +82,8 @@ def conformance(
     like : function or estimator, optional
         A separator whose answers this one must give. It adds the ``parity-*`` tests.
     promises : list of str
-        Of "unit-variance", "uncorrelated", "keeps-dtype", "no-warnings" and "projected-back".
+        Of "unit-variance", "uncorrelated", "keeps-dtype", "no-warnings", "projected-back",
+        "zero-mean", "uses-seed", "options-matter" and "refuses-nan".
         Each adds its ``promise-*`` test.
     fast : bool
         Pass a scenario on one fit, and run the whole gate only after a miss.
@@ -129,7 +140,9 @@ class Conformance(Suite):
             about = heading_of(scenario.declaring(first.kinds), options.seed)
             # The options are examined once, on the first draw of the first scenario that runs.
             examines_options = scenario in runnable[:1]
-            for variant in self.variants:
+            # One test compares all the values of the options.
+            is_once = scenario.contract == "options-matter"
+            for variant in self.variants[:1] if is_once else self.variants:
                 heading = self.signed(about, name, variant)
                 aliases = separator_aliases(heading.separator or "", modules)
                 case = Case(
@@ -142,13 +155,12 @@ class Conformance(Suite):
                     baseline=_baseline_of(heading, aliases, scenario, options),
                     draws_to_store=draws_to_store(n_scored, fast=self._is_fast(variant, options)),
                     aliases=aliases,
-                    n_siblings=len(chosen) * len(self.variants),
                 )
                 cases.append(case)
-        return cases
+        return [replace(case, n_siblings=len(cases)) for case in cases]
 
     def _choose(self, options: Options, folders: Sequence[Path]) -> Selection:
-        choose = partial(select, form=self.separator.form)
+        choose = partial(select, files=files_for(self.separator))
         if self.scenarios is None:
             own = choose(options.default_scenarios, [options.ini_folder])
         else:
@@ -162,8 +174,8 @@ class Conformance(Suite):
 
     def _with_requested(self, chosen: Selection, options: Options) -> Selection:
         """With the tests that ``like`` and ``promises`` add."""
-        contracts = [*self.promises, "parity"] if self.like else self.promises
-        requested = [each for each in shipped() if each.contract in contracts]
+        names = [*self.promises, "parity"] if self.like else self.promises
+        requested = [each for each in shipped() if _requested_by(each) in names]
         # The command that reruns one of these tests names it, and wants no more of them.
         if options.scenarios and any(each in chosen for each in requested):
             return chosen
@@ -172,9 +184,13 @@ class Conformance(Suite):
             models = {self.separator.form.model}
         suited = [each for each in requested if each.model in models]
         # Keep a promise that has no version for these models, so that the user is told why.
-        covered = {each.contract for each in suited}
-        unsuited = [each for each in requested if each.contract not in covered]
+        covered = set(map(_requested_by, suited))
+        unsuited = [each for each in requested if _requested_by(each) not in covered]
         return chosen | dict.fromkeys([*suited, *unsuited])
+
+    def _grids(self) -> list[list[Variant]]:
+        """The variants, grouped by the dict of options that each comes from."""
+        return [list(group) for _, group in groupby(self.variants, lambda each: id(each.grid))]
 
     def _is_fast(self, variant: Variant, options: Options) -> bool:
         return self.fast or options.fast or variant is not self.variants[0]
@@ -182,11 +198,14 @@ class Conformance(Suite):
     def _gather(self, scenario: Scenario, examines_options: bool, test: Running) -> Evidence:
         variant, effort = test.case.variant, self._effort(test)
         plan_with = partial(self._plan_with, scenario, effort)
-        siblings = [each for each in self.variants if each.grid is variant.grid]
+        (siblings,) = (each for each in self._grids() if variant in each)
         notes = list(self.notes)
         if examines_options and variant is siblings[0]:
             self.refuse_swallowed_options(variant, plan_with)
             notes += identical_values(siblings, plan_with)
+        grids = [each for each in self._grids() if each[0].has_a_choice]
+        if grids:
+            effort = replace(effort, identical_options=partial(_identical_in, grids, plan_with))
         like = self._like_with(variant.values)
         record = run(plan(self.configured[variant], scenario, effort, like), test.usage)
         if isinstance(record, Skip):
@@ -223,6 +242,8 @@ class Conformance(Suite):
             known_failure=test.known is not None,
             least_draws=least_draws,
             stored=stored,
+            has_baseline=options.baseline is not None,
+            waived=test.waived,
             with_levels=bool(options.reports) or options.shows_table(case.n_siblings),
             with_details=bool(options.reports),
         )
@@ -239,6 +260,15 @@ class Conformance(Suite):
         """A list of known failures must not make a run green for a separator that does nothing."""
         record = run(plan_easy_problem(self.configured[variant], seed), Usage())
         return isinstance(record, Skip) or record.failure is None
+
+
+def _identical_in(grids: list[list[Variant]], plan_with: PlanWith) -> list[str]:
+    return [note for variants in grids for note in identical_values(variants, plan_with)]
+
+
+def _requested_by(scenario: Scenario) -> str | None:
+    """The promise that adds this scenario's test, or else its contract."""
+    return scenario.contract and (CONTRACTS[scenario.contract].promise or scenario.contract)
 
 
 def _is_runnable(separator: Separator, scenario: Scenario) -> bool:

@@ -143,7 +143,7 @@ class Fuzz(Suite):
         evidence, smallest = search(
             self.configured[variant],
             self._strategies[variant],
-            Effort(seed=options.seed, audio=options.recordings),
+            Effort(seed=options.seed, audio=options.recordings, waived=test.waived),
             test.usage,
             examples=options.fuzz or self.examples,
             database_key=test.item.nodeid,

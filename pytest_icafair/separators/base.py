@@ -1,11 +1,12 @@
 """What every kind of separator has: what it can be told, and a way to make a fresh instance."""
 
+import copy
 import functools
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, Self
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 
@@ -15,15 +16,25 @@ from ..mixtures.sources import KINDS
 from .forms import SIGNALS, Form
 
 DEFAULT_KINDS = KINDS[:2]
-# What a separator may be able to do. Each text completes "needs a separator that".
+
+
+class Ability(NamedTuple):
+    # Completes "needs a separator that".
+    description: str
+    # What would give it this ability, as in "Let it take a seed to run 2 of them".
+    remedy: str
+
+
+_AS_AN_ESTIMATOR = "give an estimator with fit and transform"
 ABILITIES = {
-    "seed": "takes a seed",
-    "n_sources": "can be told the number of sources",
-    "rank": "lets the number of sources be left out",
-    "max_iter": "takes max_iter",
-    "w_init": "takes w_init",
-    "fit": "has a fit method",
-    "transform": "has a transform method",
+    "seed": Ability("takes a seed", "let it take a seed"),
+    "any seed": Ability("takes a seed, and leaves its value to the suite", "let it take a seed"),
+    "n_sources": Ability("can be told the number of sources", "let it take n_components"),
+    "rank": Ability("lets the number of sources be left out", "let n_components default to None"),
+    "max_iter": Ability("takes max_iter", "let it take max_iter"),
+    "w_init": Ability("takes w_init", "let it take w_init"),
+    "fit": Ability("has a fit method", _AS_AN_ESTIMATOR),
+    "transform": Ability("has a transform method", _AS_AN_ESTIMATOR),
 }
 
 
@@ -69,6 +80,12 @@ class Separator(ABC):
         self.usual_kinds = check_kinds(getattr(inner, "icafair_sources", DEFAULT_KINDS))
         self.kinds = self.usual_kinds if sources is None else check_kinds(sources)
 
+    def _note_filled(self, settings: Collection[str]) -> None:
+        """Take note of the settings that each fit will give it."""
+        self.abilities.update(settings)
+        if "seed" in settings:
+            self.abilities.add("any seed")
+
     def _note_fixed(self, setting: str, value: Any) -> None:
         """Take note of a value that the user has set, and that we therefore leave alone."""
         is_integer = isinstance(value, int | np.integer)
@@ -112,6 +129,11 @@ class Separator(ABC):
         if not options:
             return self
         return type(self)(self._configured(options), self.kinds)
+
+    def with_kinds(self, sources: Collection[str]) -> Self:
+        other = copy.copy(self)
+        other.kinds = check_kinds(sources)
+        return other
 
     def _no_such_option(self, name: str) -> str:
         return f"The separator has no option {name!r}. {suggest(name, self.options())}"

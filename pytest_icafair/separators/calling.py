@@ -69,4 +69,9 @@ def call_isolated(function: Callable[..., Any], global_seed: int, *signals: Arra
 
 def is_changed(given: Array, original: Array) -> bool:
     # A row at a time, so that the comparison takes little memory.
-    return given.shape != original.shape or not all(map(np.array_equal, given, original))
+    return given.shape != original.shape or not all(map(_is_same_row, given, original))
+
+
+def _is_same_row(given: Array, original: Array) -> bool:
+    # Allowing for NaN is slower, so that comes second.
+    return np.array_equal(given, original) or np.array_equal(given, original, equal_nan=True)

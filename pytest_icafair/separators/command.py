@@ -24,7 +24,11 @@ _FILES, _TOLD = ("input", "output"), ("n_sources", "seed")
 _UNTESTABLE = {
     **dict.fromkeys(("float32", "int16"), "needs a dtype, which a command's text cannot carry"),
     **dict.fromkeys(("fortran", "strided"), "needs a layout, which a command's text cannot carry"),
-    "no-warnings": "needs warnings, which cannot be told from the rest that a command prints",
+    **dict.fromkeys(
+        ("no-warnings", "no-overflow"),
+        "needs warnings, which cannot be told from the rest that a command prints",
+    ),
+    **dict.fromkeys(("input-unchanged", "error-state"), "needs a separator that runs in Python"),
 }
 
 
@@ -89,7 +93,7 @@ class Command(Separator):
             if name in target.options:
                 self._note_fixed(name, target.options[name])
             else:
-                self.abilities.add(name)
+                self._note_filled([name])
 
     @staticmethod
     def accepts(target: Any) -> bool:

@@ -40,7 +40,7 @@ class Estimator(Separator):
             elif name in SETTING_OF:
                 defaults = defaults_of(type(parameters[step])) if step else self._factory.defaults
                 self._fill_or_leave(key, SETTING_OF[name], value, defaults.get(name))
-        self.abilities.update(self._filled_from.values())
+        self._note_filled(self._filled_from.values())
         self.abilities.update(name for name in ("fit", "transform") if hasattr(prototype, name))
         counts = [parameters[key] for key in self._keys_for("n_sources")]
         if counts == [None] and self.fixed_count is None and not self._requires_a_count():

@@ -40,7 +40,7 @@ class Function(Separator):
         if "max_iter" in bound:  # the contracts on convergence replace the user's value
             self._parameters["max_iter"] = Parameter("max_iter", Parameter.KEYWORD_ONLY)
             self._filled_from["max_iter"] = "max_iter"
-        self.abilities.update(self._filled_from.values())
+        self._note_filled(self._filled_from.values())
 
     @staticmethod
     def accepts(target: Any) -> bool:

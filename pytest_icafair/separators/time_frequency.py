@@ -62,7 +62,10 @@ def time_frequency(
     to_theirs = [_AXES.index(axis) for axis in order]
 
     def separate(X: Array, *arguments: Any, **keywords: Any) -> Separation:
-        spectra = stft(X, window).transpose(to_theirs)
+        # NaN is passed on, because it is for the separator to refuse.
+        spectra = _stft(as_array("X", X, "channels, samples", finite=False), window).transpose(
+            to_theirs
+        )
         spectra = spectra.astype(np.complex64) if np.asarray(X).dtype == np.float32 else spectra
         given = spectra.copy()
         answer = separator(given, *arguments, **keywords)
@@ -123,7 +126,10 @@ def stft(signals: Array, window: int = 1024) -> Array:
     -------
     ndarray of shape (bins, channels, frames)
     """
-    channels, window = as_array("signals", signals, "channels, samples"), _checked_window(window)
+    return _stft(as_array("signals", signals, "channels, samples"), _checked_window(window))
+
+
+def _stft(channels: Array, window: int) -> Array:
     if np.iscomplexobj(channels):
         raise BadInput("signals must be real.")
     if channels.shape[1] < window:

@@ -50,6 +50,11 @@ class Variant:
         return {name: self.grid[name][index] for name, index in self.choice.items()}
 
     @property
+    def has_a_choice(self) -> bool:
+        """Whether some option of its grid has two values."""
+        return any(len(values) > 1 for values in self.grid.values())
+
+    @property
     def label(self) -> str:
         """For a test's id, in characters that ``-k`` accepts."""
         texts = (re.sub(r"[^\w.+-]+", "_", self._text(name)).strip("_") for name in self.choice)

@@ -73,7 +73,7 @@ class Surveyor:
             slow = {each.name: "a fit is too slow" for each in self._candidates()}
             return replace(survey, left_out=slow)
         survey = self._with_options(survey)
-        promises = [name for name, contract in CONTRACTS.items() if contract.is_promise]
+        promises = [name for name, contract in CONTRACTS.items() if contract.promise == name]
         kept = [each for each in promises if self._ask(abilities.keeps, kinds, self._seed, each)]
         like = self._ask(abilities.matching_reference, kinds, self._seed)
         self._say(f"  It keeps these promises: {', '.join(kept) or 'none'}.")

@@ -61,6 +61,7 @@ def _has_a_known_fault(name, contract):
     return (name, contract) in {
         ("fastica-deflation", "owns-up"),
         ("picard-orthogonal", "initial-guess"),
+        ("picard-orthogonal", "guess-recovery"),
     }
 
 

@@ -104,6 +104,20 @@ def overwrite_the_guess(self, count):
     return start
 
 
+def overflow_on_the_guess(self, X):
+    Sound.learn(self, X)
+    self.components_ = self.components_ / (np.exp(-np.abs(self.w_init).max()) > 0) * 1.0
+    self.components_[~np.isfinite(self.components_)] = np.nan
+    return self
+
+
+def keep_a_bad_guess(self, X):
+    Sound.learn(self, X)
+    if np.linalg.cond(self.w_init) > 1e3:
+        self.components_ = self.mixing_ = np.eye(len(self.w_init))
+    return self
+
+
 def ignore_zeros(self, sources):
     dead = ~sources.any(axis=0)
     return Sound.inverse_transform(self, np.where(dead, self.sources_, sources))
@@ -132,7 +146,11 @@ FAULTY = {
         "fit",
         "fit_transform separates, but fit does not",
     ),
-    "fit-returns-nothing": (twin(fit=lambda s, X: s.learn(X) and None), "fit", "must return"),
+    "fit-returns-nothing": (
+        twin(fit=lambda s, X: s.learn(X) and None),
+        "fit-returns-self",
+        "must return",
+    ),
     "inverse-omits-the-mean": (
         twin(inverse_transform=lambda s, Y: Y @ s.mixing_.T),
         "reconstruction",
@@ -145,7 +163,7 @@ FAULTY = {
     ),
     "removal-does-nothing": (
         twin(learn=then(keep_sources), inverse_transform=ignore_zeros),
-        "reconstruction",
+        "exclusion",
         "should lose that source",
     ),
     "transform-returns-the-training-sources": (
@@ -165,7 +183,7 @@ FAULTY = {
     ),
     "names-the-channels": (
         twin(get_feature_names_out=lambda s: list("abcdef")),
-        "count",
+        "names",
         "names 6 of 4 outputs",
     ),
     "writes-to-a-parameter": (
@@ -175,7 +193,7 @@ FAULTY = {
     ),
     "constructor-drops-a-value": (
         twin(__init__=lambda self, n_components=None: Sound.__init__(self)),
-        "parameters",
+        "clone",
         "does not set or modifies parameter n_components",
     ),
     "remembers-the-count": (twin(count=remember_the_count), "refit", "already fitted"),
@@ -187,16 +205,41 @@ FAULTY = {
     "never-stops": (twin(stops=lambda s, change: False), "stops", "never fires"),
     "reports-the-limit": (twin(report=reports(lambda s, _: s.max_iter)), "stops", "the limit"),
     "counts-double": (twin(report=reports(lambda _, n: 2 * n)), "iterations", "reports 4"),
-    "counts-one": (twin(report=reports(lambda _, n: 1)), "iterations", "ran more than it says"),
+    "counts-one": (
+        twin(report=reports(lambda _, n: 1)),
+        "no-hidden-steps",
+        "ran more than it says",
+    ),
     "guess-ignored": (
         twin(start=lambda s, n: np.random.default_rng(s.random_state).standard_normal((n, n))),
-        "initial-guess",
+        "guess-used",
         "it is ignored",
     ),
     "guess-transposed": (
         twin(start=lambda s, n: Sound.start(s, n).T),
-        "initial-guess",
+        "guess-orientation",
         "is transposed",
     ),
-    "guess-overwritten": (twin(start=overwrite_the_guess), "initial-guess", "wrote to its w_init"),
+    "guess-overwritten": (
+        twin(start=overwrite_the_guess),
+        "guess-unchanged",
+        "wrote to its w_init",
+    ),
+    "nan-from-a-huge-guess": (twin(learn=overflow_on_the_guess), "guess-recovery", "NaN"),
+    "gives-up-in-silence": (twin(learn=keep_a_bad_guess), "guess-recovery", "does not say so"),
+    "count-follows-the-limit": (
+        twin(report=reports(lambda s, n: n + s.max_iter // 1000)),
+        "unreached-limit",
+        "should change nothing",
+    ),
+    "mixing-keeps-the-old-signs": (
+        twin(learn=then(lambda s, X: vars(s).update(components_=-s.components_))),
+        "mixing",
+        "their scales or signs",
+    ),
+    "a-mean-for-each-sample": (
+        twin(learn=then(lambda s, X: vars(s).update(mean_=np.tile(s.mean_, (len(X), 1))))),
+        "count",
+        "The mean must have the shape (6,)",
+    ),
 }

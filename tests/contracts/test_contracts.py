@@ -13,7 +13,8 @@ from tests import faults
 from .models import FAULTY, Sound, as_function, twin
 
 CONTRACTS = [each for each in library("standard") if each.name.startswith("contract")]
-ESTIMATORS_ONLY = {"fit", "held-out", "batch", "refit", "parameters"}
+ESTIMATORS_ONLY = {"fit", "held-out", "batch", "refit", "parameters", "transform"}
+ESTIMATORS_ONLY |= {"fit-returns-self", "clone", "names"}
 METHODS = {"inverse_transform", "get_feature_names_out"}
 
 
@@ -32,7 +33,8 @@ def test_a_faulty_model_fails_with_the_reason(name):
 @pytest.mark.parametrize(("separator", "most"), [(Sound, 450), (as_function(Sound), 400)])
 def test_the_sound_twin_passes_everything_within_the_budget(separator, most):
     verdicts = {each: check(separator, each) for each in library("standard")}
-    skipped = set() if separator is Sound else ESTIMATORS_ONLY
+    # The estimator has no get_feature_names_out, and the function returns no sources.
+    skipped = {"names"} if separator is Sound else {*ESTIMATORS_ONLY, "scale"}
     assert [each.name for each, verdict in verdicts.items() if verdict.outcome == "failed"] == []
     assert {each.contract for each in CONTRACTS if not verdicts[each]} == skipped
     assert sum(verdict.trials for verdict in verdicts.values()) <= most

@@ -156,7 +156,8 @@ def test_like_is_never_ignored():
     ids=lambda member: next(iter(member)),
 )
 def test_a_typo_in_a_property_is_no_absence(member):
-    assert "raised AttributeError" in check(twin(**member), "contract-count").message
+    name = "contract-count" if "converged_" in member else "contract-names"
+    assert "raised AttributeError" in check(twin(**member), name).message
 
 
 def test_a_property_that_says_it_is_absent_is_absent():
@@ -166,7 +167,7 @@ def test_a_property_that_says_it_is_absent_is_absent():
     assert check(twin(converged_=property(absent)), "contract-count")
 
 
-@pytest.mark.parametrize("name", ["contract-owns-up", "contract-stops", "contract-iterations"])
+@pytest.mark.parametrize("name", ["contract-owns-up", "contract-iterations"])
 def test_a_crash_is_no_report_of_non_convergence(name):
     def report(self, steps, converged):
         Sound.report(self, steps, converged)
