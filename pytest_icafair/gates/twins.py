@@ -37,7 +37,7 @@ def explain_failure(plan: Plan, failed: Sequence[Attempt], usage: Usage) -> Expl
     with suppress(NotApplicable):
         twin = _without_the_hard_part(plan, failed[:_TWINS], usage)
     has_a_cause = first.complaint or any(each.is_undone for each in explanation.findings)
-    if not (has_a_cause or (twin and twin.is_undone)) and (kind := _wrong_kind(plan, first)):
+    if not (has_a_cause or (twin and twin.is_undone)) and (kind := _wrong_kind(plan, failed)):
         # It replaces the other findings, which would suggest a bug where there may be none.
         explanation = replace(explanation, findings=()).led_by(kind)
     if twin and twin.is_undone and explanation.cause is None:
@@ -86,10 +86,12 @@ def _without_the_hard_part(plan: Plan, failed: Sequence[Attempt], usage: Usage) 
     return Finding(f"The same draw also {verb} without {hard_part}, so that is not the cause")
 
 
-def _wrong_kind(plan: Plan, missed: Attempt) -> Finding | None:
+def _wrong_kind(plan: Plan, missed: Sequence[Attempt]) -> Finding | None:
     """Whether it fails easy problems of this draw's kind of source, and passes those of another."""
-    names, seed = missed.trial.mixture.source_names, plan.effort.seed
-    if not (plan.domain.has_kinds and names):
+    names, seed = missed[0].trial.mixture.source_names, plan.effort.seed
+    # A method for another kind of source misses every draw, and not just some.
+    missed_every_draw = missed[-1].trial.number == len(missed) - 1
+    if not (plan.domain.has_kinds and names and missed_every_draw):
         return None
     drawn = {kinds_of(name)[0] for name in names if kinds_of(name) != KINDS}
     failing = [k for k in KINDS if k in drawn and not _separates(plan.separator, k, seed)]

@@ -14,8 +14,8 @@ from tests.calibration.measure import measure, non_separators
 SHORT, AWKWARD = "SINR of the unmixing", "passes without the awkward condition"
 # For each fault: a scenario of standard that fails it, and why.
 CAUGHT = {
-    "no-derivative-term": ("noise-super-gaussian", "only whitened"),
-    "derivative-of-wrong-sign": ("noise-super-gaussian", "only whitened"),
+    "no-derivative-term": ("noise-super-gaussian", "it separates sub-Gaussian sources"),
+    "derivative-of-wrong-sign": ("noise-super-gaussian", "it separates sub-Gaussian sources"),
     "one-derivative-for-all": ("noise-mixed", "Only the sub-Gaussian sources failed"),
     "skewness-contrast": ("noise-super-gaussian", SHORT),
     "no-decorrelation": ("noise-super-gaussian", "Two outputs carry one source"),
