@@ -66,13 +66,13 @@ def select(
     choices: Choice | Iterable[Choice],
     folders: Sequence[Path] = (Path(),),
     own: Selection | None = None,
-    files: Sequence[str] = (),
+    files: Sequence[str] | None = None,
 ) -> Selection:
     """Resolve sets, globs of names, ``FILE.toml`` and ``FILE.toml::GLOB``.
 
     A file is looked for in ``folders``, and a glob is matched against ``own`` and the library.
-    ``!GLOB`` takes scenarios out of those that were chosen before it. ``files`` are added to the
-    sets "standard" and "full".
+    ``!GLOB`` takes scenarios out of those that were chosen before it. ``files`` are those that
+    ``files_for`` gives for the separator, and are added to the sets "standard" and "full".
     """
     chosen: Selection = {}
     several = isinstance(choices, Iterable) and not isinstance(choices, str)
@@ -81,15 +81,25 @@ def select(
             left_out = matching(choice[1:], [*shipped(), *chosen])
             chosen = {each: file for each, file in chosen.items() if each not in left_out}
             continue
-        chosen |= _resolve(choice, folders, own or {})
-        if isinstance(choice, str) and choice in ("standard", "full"):
-            chosen |= dict.fromkeys(scenario for name in files for scenario in _read(name))
+        found = _resolve(choice, folders, own or {})
+        if files is not None and isinstance(choice, str):
+            found = _suited_to_the_separator(found, choice, files)
+        chosen |= found
     for name, count in Counter(scenario.name for scenario in chosen).items():
         if count > 1:
             raise BadInput(f"Two scenarios have the name {name!r}. Rename one.")
     if not chosen:
         raise BadInput("scenarios is empty, so nothing would be judged.")
     return chosen
+
+
+def _suited_to_the_separator(found: Selection, choice: str, files: Sequence[str]) -> Selection:
+    if choice in ("standard", "full"):
+        return found | dict.fromkeys(scenario for name in files for scenario in _read(name))
+    # A glob such as noise-* should not bring in a skipped test for every undeclared kind.
+    undeclared = {each for kind in _BY_KIND if kind not in files for each in _read(kind)}
+    suited = {each: file for each, file in found.items() if file or each not in undeclared}
+    return suited or found
 
 
 def matching(glob: str, scenarios: Iterable[Scenario]) -> list[Scenario]:
