@@ -100,7 +100,7 @@ def test_what_a_command_cannot_show_is_skipped_unless_it_was_promised(here):
     here.write("test_it.py", f"{IMPORT}test_it = {promised}")
     globs = [f"--icafair-scenarios=robust-{name}*" for name in ("int", "fort", "strid")]
     result = here.run(*globs, "-rs")
-    result.assert_outcomes(skipped=3, failed=2)
+    result.assert_outcomes(skipped=3, failed=3)
     for reason in ("needs a dtype", "needs a layout", "needs warnings"):
         assert reason in result.text
 

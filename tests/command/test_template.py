@@ -75,6 +75,6 @@ def test_check_raises_for_a_mistake_and_gives_no_verdict(template, message):
 def test_placeholders_declare_what_it_can_be_told():
     assert adapt(command(TOY_LINE)).abilities == set()
     told = adapt(command(TOY_LINE + " -n{n_sources} {seed}"))
-    assert told.abilities == {"n_sources", "seed"}
+    assert told.abilities == {"n_sources", "seed", "any seed"}
     fixed = told.with_options({"n_sources": 3})
-    assert (fixed.abilities, fixed.fixed_count) == ({"seed"}, 3)
+    assert (fixed.abilities, fixed.fixed_count) == ({"seed", "any seed"}, 3)

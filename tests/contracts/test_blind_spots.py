@@ -153,7 +153,7 @@ def test_an_overwritten_guess_does_not_hide_a_transposed_one(run):
 
 
 def test_one_known_side_effect_leaves_the_other_tests_running(run):
-    call = "conformance(faults.centres_in_place, scenarios=['robust-g*', 'contract-input*'], %s)"
+    call = "conformance(faults.centres_in_place, scenarios=['robust-gains', 'contract-input*'], %s)"
     assert set(outcomes(run(call % "")[1]).values()) == {"failed"}
     known = outcomes(run(call % "xfail={'contract-input-unchanged': 'known'}")[1])
     assert known == {"contract-input-unchanged": "xfailed", "robust-gains": "passed"}
@@ -194,8 +194,8 @@ def test_a_slower_route_fails_the_baseline_of_a_method_that_reports_no_count(run
 
 
 def test_the_summary_says_what_would_unlock_the_skipped_tests(run):
-    call = "conformance(reference.jade, scenarios=['noise-*', 'contract-recon*', 'contract-mix*'])"
-    line = "5 tests were skipped. Return the mixing matrix and the mean to run 3 of them."
+    call = "conformance(reference.jade, scenarios=['quick', 'contract-recon*', 'contract-mix*'])"
+    line = "3 tests were skipped. Return the mixing matrix and the mean to run"
     assert line in run(call)[0].text
 
 

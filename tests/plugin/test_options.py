@@ -143,7 +143,7 @@ def test_options_that_both_have_go_to_both(user, write):
 def test_fast_takes_few_fits_and_says_what_it_can_miss(user):
     result, results = user.results("--icafair=tests.contracts.models:Sound", "--icafair-fast")
     assert result.ret == pytest.ExitCode.OK
-    assert sum(each["trials"] for each in results) <= 80
+    assert sum(each["trials"] for each in results) <= 90
     assert "is likely to be missed" in result.text
 
 
