@@ -128,7 +128,10 @@ class _Reader:
         matrices, signals = small[:_MOST_MATRICES], [name for name in arrays if name not in small]
         if self._is_stft:
             turns = ("", ".conj()", ".swapaxes(1, 2)", ".conj().swapaxes(1, 2)")
-            filters = [name + turn for turn in turns for name in matrices]
+            # One matrix for each frame would be read as a shorter window, where anything passes.
+            n_bins = len(stft(self._mixture.observed))
+            by_bin = [name for name in matrices if arrays[name][0] == n_bins]
+            filters = [name + turn for turn in turns for name in by_bin]
             return {"unmixing": filters, "mixing": [], "sources": signals}
         turned = [*matrices, *(f"{name}.T" for name in matrices)]
         unmixings = [*turned, *(f"{a} @ {b}" for a, b in itertools.product(turned, repeat=2))]

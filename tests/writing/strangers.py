@@ -105,6 +105,11 @@ class WithOptions(Sound):
         return np.eye(count) if self.start_at == "identity" else super().start(count)
 
 
+def one_matrix_for_each_frame(Z):
+    """Z is (bins, channels, frames)."""
+    return np.tile(np.eye(Z.shape[1]), (Z.shape[2], 1, 1))
+
+
 def exits_on_integers(X):
     if X.dtype.kind == "i":
         os._exit(0)

@@ -3,8 +3,10 @@
 import pytest
 
 from pytest_icafair import check
+from pytest_icafair.writing.answers import try_call
 from pytest_icafair.writing.calls import CallSearch
-from pytest_icafair.writing.recipe import adapter_of
+from pytest_icafair.writing.feeds import FEEDS
+from pytest_icafair.writing.recipe import Recipe, adapter_of
 from pytest_icafair.writing.source import load
 from pytest_icafair.writing.target import describe
 
@@ -53,3 +55,11 @@ def test_choices_are_read_from_annotations_constraints_docstrings_and_defaults()
         "verbose": (True, False),
     }
     assert values("sklearn.decomposition:FastICA")["fun"] == ("cube", "exp", "logcosh")
+
+
+def test_matrices_that_are_not_one_for_each_bin_are_no_answer():
+    feed = next(each for each in FEEDS if each.axes == "bins, channels, frames")
+    target = describe("tests.writing.strangers:one_matrix_for_each_frame")
+    tried = try_call(Recipe(target=target, feed=feed), 0, 0)
+    assert tried.ran
+    assert tried.recipe is None
