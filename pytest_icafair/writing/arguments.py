@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from typing import Literal, get_args
 
 from .feeds import Feed
 from .layout import literal
@@ -22,34 +23,45 @@ _NAMES = {
 }
 # In a time-frequency method, "components" are usually those of a spectral model.
 _SOURCES_ONLY = rf"{_NUMBER_OF}(src|sources?)"
+_ITERATIONS = r".*(iter|epoch|step)s?.*"
+_SAMPLE_RATE = r"fs|sr|sfreq|sampl\w*_?(rate|freq\w*)"
+_LAGS = r".*((?<!f)lag|tau|delay).*"
+# An iteration on an STFT costs more, and fewer are needed.
+_ITERATIONS_ON_AN_STFT = "30"
 # What to give a required parameter, by its name.
 _REQUIRED = {
     rf"{_NUMBER_OF}(chan\w*|feat\w*|sens\w*|mics?|inputs?|dims?)|in(put)?_?dim|dim\w*": "len(X)",
     rf"{_NUMBER_OF}(samp\w*|times|obs\w*)": "X.shape[1]",
-    r".*(iter|epoch|step)s?.*": "200",
+    _ITERATIONS: "200",
     r"tol\w*|eps\w*|thresh\w*": "1e-6",
     r"lr|l_?rate|learn\w*|eta|mu": "0.01",
-    r"fs|sr|sfreq|sampl\w*_?(rate|freq\w*)": "1000",
-    r".*(lag|tau|delay).*": "10",
+    _SAMPLE_RATE: "1000",
+    # Sources differ most at a short lag. Any other name is for a number of lags.
+    r"(time_?)?(lag|tau|delay)(_?time)?": "1",
+    _LAGS: "10",
     r".*(batch|block).*": "100",
 }
 _FLAGS = re.compile(r"(return|ret|compute|full)_\w+")
 _ANY_COUNT = re.compile(r"[kmndpqr]|rank|order")
 
+# Which optional parameters are given: those that we recognise, none, or also those that are unset.
+Extent = Literal["usual", "bare", "eager"]
+EXTENTS: tuple[Extent, ...] = get_args(Extent)
+
 
 def arguments_for(
-    parameters: Sequence[Parameter], feed: Feed, *, bare: bool, of_method: bool = False
+    parameters: Sequence[Parameter], feed: Feed, extent: Extent, *, of_method: bool = False
 ) -> list[Argument] | None:
-    """None if a required parameter cannot be guessed. ``bare`` leaves out all optional ones."""
+    """None if a required parameter cannot be guessed."""
     arguments = []
     settings = dict(_settings(parameters, feed))
     for parameter in parameters:
         name, setting = parameter.name, settings.get(parameter.name)
-        if bare and not parameter.is_required:
+        if extent == "bare" and not parameter.is_required:
             continue
         if setting:
             arguments.append(_from_setting(parameter, setting, of_method))
-        elif parameter.is_required:
+        elif parameter.is_required or _is_needed(parameter, extent):
             expression = _required_value(name, feed)
             if expression is None:
                 return None
@@ -60,6 +72,15 @@ def arguments_for(
             # Its own whitening is then tested, and not ours.
             arguments.append(Argument(name, "True", of_method=of_method))
     return arguments
+
+
+def _is_needed(parameter: Parameter, extent: Extent) -> bool:
+    """Whether a default only stands in for a value that the caller must give."""
+    name = parameter.name.lower()
+    if re.fullmatch(rf"{_NUMBER_OF}iter\w*", name) and parameter.default == 0:
+        return True
+    is_unset = parameter.default is None
+    return extent == "eager" and is_unset and bool(re.fullmatch(f"{_LAGS}|{_SAMPLE_RATE}", name))
 
 
 def _settings(parameters: Sequence[Parameter], feed: Feed) -> Iterator[tuple[str, str]]:
@@ -102,6 +123,8 @@ def _from_setting(parameter: Parameter, setting: str, of_method: bool) -> Argume
 
 
 def _required_value(name: str, feed: Feed) -> str | None:
+    if feed.problem == "room" and re.fullmatch(_ITERATIONS, name.lower()):
+        return _ITERATIONS_ON_AN_STFT
     for pattern, expression in _REQUIRED.items():
         if re.fullmatch(pattern, name.lower()):
             return "len(white)" if expression == "len(X)" and feed.is_whitened else expression

@@ -8,7 +8,7 @@ from dataclasses import replace
 from .._text import some
 from .._validation import BadInput
 from .answers import Tried, try_call
-from .arguments import arguments_for
+from .arguments import EXTENTS, Extent, arguments_for
 from .feeds import FEEDS, Feed, likeliest_first
 from .recipe import SINGLE_TENSOR, TENSOR, Recipe
 from .target import Target
@@ -50,7 +50,7 @@ class CallSearch:
         raise BadInput(self._account())
 
     def _try(self, recipes: list[Recipe], seconds: float) -> Recipe | None:
-        """``recipes`` are one call, with all the arguments that we can give and then with fewer."""
+        """``recipes`` are one call, with different arguments. Each is tried if the last raised."""
         for recipe in recipes:
             tried = self._first_hit(recipe, seconds)
             if tried.recipe and (confirmed := self._confirmed(recipe, tried)):
@@ -137,13 +137,10 @@ def _ways_to_call(target: Target) -> Iterator[list[Recipe]]:
     for feed in likeliest_first(data_doc, is_estimator=target.is_estimator):
         for call in _calls(target, feed):
             for convert in conversions:
-                recipes = [
-                    _with_arguments(replace(call, convert=convert), bare) for bare in (False, True)
-                ]
-                possible = [each for each in recipes if each]
-                if possible:
-                    is_one_call = possible[0].arguments == possible[-1].arguments
-                    yield possible[:1] if is_one_call else possible
+                converted = replace(call, convert=convert)
+                recipes = [_with_arguments(converted, extent) for extent in EXTENTS]
+                if different := {each.arguments: each for each in recipes if each}:
+                    yield list(different.values())
 
 
 def _calls(target: Target, feed: Feed) -> Iterator[Recipe]:
@@ -165,19 +162,19 @@ def _calls(target: Target, feed: Feed) -> Iterator[Recipe]:
             yield replace(recipe, method=method)
 
 
-def _with_arguments(recipe: Recipe, bare: bool) -> Recipe | None:
+def _with_arguments(recipe: Recipe, extent: Extent) -> Recipe | None:
     """None if a required parameter cannot be guessed."""
     target, feed = recipe.target, recipe.feed
     if target.kind == "instance":
         return recipe
     takes_data = target.kind == "function" or recipe.data_in_constructor
     arguments = arguments_for(
-        target.parameters[1:] if takes_data else target.parameters, feed, bare=bare
+        target.parameters[1:] if takes_data else target.parameters, feed, extent
     )
     of_method = []
     if recipe.method:
         parameters = target.methods[recipe.method][0 if recipe.data_in_constructor else 1 :]
-        guessed = arguments_for(parameters, feed, bare=bare, of_method=True)
+        guessed = arguments_for(parameters, feed, extent, of_method=True)
         if guessed is None:
             return None
         of_method = guessed

@@ -90,6 +90,9 @@ def _assumptions(draft: Draft) -> Iterator[str]:
         and not recipe.as_estimator
     ):
         assumed.append("its matrix is meant to be the mixing, not the unmixing")
+    if invented := [each for each in recipe.arguments if each.is_invented]:
+        values = ", ".join(f"{each.name}={each.expression}" for each in invented)
+        assumed.append(f"it is fair to set {values}")
     if not recipe.is_aligned:
         assumed.append("a later step aligns its bins")
     if draft.kinds and (missing := [each for each in DEFAULT_KINDS if each not in draft.kinds]):

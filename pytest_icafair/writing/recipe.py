@@ -29,6 +29,11 @@ class Argument:
     # Whether it goes to the method, and not to the function or the constructor.
     of_method: bool = False
 
+    @property
+    def is_invented(self) -> bool:
+        """Whether it is a number that we chose, because the target has no default that works."""
+        return self.expression[0].isdigit()
+
 
 @dataclass(frozen=True, kw_only=True)
 class Recipe:
@@ -48,8 +53,7 @@ class Recipe:
     n_items: int = 0
     is_aligned: bool = True
     takes_options: bool = False
-    # What the maintainer should check, and what looks like a fault.
-    assumptions: tuple[str, ...] = ()
+    # What looks like a fault.
     findings: tuple[str, ...] = ()
 
     def __str__(self) -> str:

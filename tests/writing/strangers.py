@@ -110,6 +110,17 @@ def one_matrix_for_each_frame(Z):
     return np.tile(np.eye(Z.shape[1]), (Z.shape[2], 1, 1))
 
 
+def needs_a_lag(X, lag=None):
+    white, K = panel.whitened(X, len(X))
+    lagged = white[:, lag:] @ white[:, :-lag].T
+    return np.linalg.eigh(lagged + lagged.T)[1].T @ K
+
+
+def idle_by_default(Z, n_iter=0):
+    """Z is (bins, channels, frames)."""
+    return reference.auxiva(Z, n_iter=n_iter)
+
+
 def exits_on_integers(X):
     if X.dtype.kind == "i":
         os._exit(0)

@@ -34,6 +34,8 @@ def found(path):
         ("of_an_stft", 'result.conj()) separator = time_frequency(adapted, axes="frames, b', None),
         ("OwnNames", 'axes="channels, samples", unmixing="W", mean="centre"', "contract-held-out"),
         ("Runs", "model = Runs(X.T) model.run() return Separation(sources=model.S)", "noise-high"),
+        ("needs_a_lag", "needs_a_lag(X, lag=1)", None),
+        ("idle_by_default", "idle_by_default(X, n_iter=30)", None),
     ],
 )
 def test_a_call_is_found_and_its_adapter_passes(name, expected, scenario):
