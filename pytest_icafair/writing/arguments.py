@@ -26,13 +26,10 @@ _SOURCES_ONLY = rf"{_NUMBER_OF}(src|sources?)"
 _ITERATIONS = r".*(iter|epoch|step)s?.*"
 _SAMPLE_RATE = r"fs|sr|sfreq|sampl\w*_?(rate|freq\w*)"
 _LAGS = r".*((?<!f)lag|tau|delay).*"
-# An iteration on an STFT costs more, and fewer are needed.
-_ITERATIONS_ON_AN_STFT = "30"
 # What to give a required parameter, by its name.
 _REQUIRED = {
     rf"{_NUMBER_OF}(chan\w*|feat\w*|sens\w*|mics?|inputs?|dims?)|in(put)?_?dim|dim\w*": "len(X)",
     rf"{_NUMBER_OF}(samp\w*|times|obs\w*)": "X.shape[1]",
-    _ITERATIONS: "200",
     r"tol\w*|eps\w*|thresh\w*": "1e-6",
     r"lr|l_?rate|learn\w*|eta|mu": "0.01",
     _SAMPLE_RATE: "1000",
@@ -123,8 +120,8 @@ def _from_setting(parameter: Parameter, setting: str, of_method: bool) -> Argume
 
 
 def _required_value(name: str, feed: Feed) -> str | None:
-    if feed.problem == "room" and re.fullmatch(_ITERATIONS, name.lower()):
-        return _ITERATIONS_ON_AN_STFT
+    if re.fullmatch(_ITERATIONS, name.lower()):
+        return str(feed.n_iterations)
     for pattern, expression in _REQUIRED.items():
         if re.fullmatch(pattern, name.lower()):
             return "len(white)" if expression == "len(X)" and feed.is_whitened else expression

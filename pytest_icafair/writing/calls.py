@@ -155,11 +155,21 @@ def _calls(target: Target, feed: Feed) -> Iterator[Recipe]:
     if target.kind == "instance":
         return
     if takes_data:
-        for method in [*target.methods, None]:
-            yield replace(recipe, method=method, data_in_constructor=True)
+        yield from _calls_on_held_data(replace(recipe, data_in_constructor=True))
     for method, parameters in target.methods.items():
         if parameters:
             yield replace(recipe, method=method)
+
+
+def _calls_on_held_data(recipe: Recipe) -> Iterator[Recipe]:
+    """For a class whose constructor takes the data."""
+    target = recipe.target
+    for preparations in dict.fromkeys([(), target.preparations]):
+        prepared = replace(recipe, preparations=preparations)
+        yield from (replace(prepared, method=method) for method in target.methods)
+        if target.step:
+            yield replace(prepared, method=target.step, is_repeated=True)
+    yield recipe
 
 
 def _with_arguments(recipe: Recipe, extent: Extent) -> Recipe | None:
@@ -172,7 +182,7 @@ def _with_arguments(recipe: Recipe, extent: Extent) -> Recipe | None:
         target.parameters[1:] if takes_data else target.parameters, feed, extent
     )
     of_method = []
-    if recipe.method:
+    if recipe.method and not recipe.is_repeated:
         parameters = target.methods[recipe.method][0 if recipe.data_in_constructor else 1 :]
         guessed = arguments_for(parameters, feed, extent, of_method=True)
         if guessed is None:

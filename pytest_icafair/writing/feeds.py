@@ -38,6 +38,11 @@ class Feed:
         return bool(self.lines)
 
     @property
+    def n_iterations(self) -> int:
+        """For a target with no default. An iteration on an STFT costs more, and fewer will do."""
+        return 30 if self.problem == "room" else 200
+
+    @property
     def is_plain(self) -> bool:
         return not (self.lines or self.wrapper)
 

@@ -46,6 +46,9 @@ class Recipe:
     # For a class that a function runs: the method to call, and whether it gets the data.
     method: str | None = None
     data_in_constructor: bool = False
+    # The methods that are called first, and whether the method is called once for each iteration.
+    preparations: tuple[str, ...] = ()
+    is_repeated: bool = False
     arguments: tuple[Argument, ...] = ()
     # For each field of a Separation, the expression that gives it. None switches a part off.
     parts: dict[str, str | None] = field(default_factory=dict)
@@ -168,7 +171,11 @@ def _calls(recipe: Recipe, assignment: str) -> Iterator[str]:
         return
     first, second = ([data], []) if recipe.data_in_constructor else ([], [data])
     yield from bracketed(f"model = {name}(", [*first, *_keywords(recipe)], indent=INDENT)
-    if recipe.method:
+    yield from (f"{INDENT}model.{each}()" for each in recipe.preparations)
+    if recipe.is_repeated:
+        yield f"{INDENT}for _ in range({recipe.feed.n_iterations}):"
+        yield f"{2 * INDENT}{assignment}model.{recipe.method}()"
+    elif recipe.method:
         method = "model" if recipe.method == "__call__" else f"model.{recipe.method}"
         keywords = _keywords(recipe, of_method=True)
         yield from bracketed(f"{assignment}{method}(", [*second, *keywords], indent=INDENT)

@@ -22,6 +22,10 @@ _METHODS = (
     "transform|apply|process|forward",
 )
 _MOST_METHODS = 4
+_NEVER_SEPARATE = ("_", "set", "get", "plot", "inverse", "init", "reset")
+# In the order in which they are called.
+_PREPARATIONS = ("preprocess", "prepare", "center", "centre", "whiten")
+_STEPS = ("step", "update", "iterate")
 # Names that the test file uses itself, or that pytest would collect.
 _TAKEN = re.compile(
     r"adapted|make|conformance|estimator|fuzz|reference|Separation|time_frequency|multiset|np|sys"
@@ -39,6 +43,9 @@ class Target:
     # Those of the function, or of the constructor.
     parameters: tuple[Parameter, ...] = ()
     methods: dict[str, tuple[Parameter, ...]] = field(default_factory=dict)
+    # Methods without arguments: those that prepare the data, and one that makes one iteration.
+    preparations: tuple[str, ...] = ()
+    step: str | None = None
     is_estimator: bool = False
     doc: str = ""
     uses_torch: bool = False
@@ -66,6 +73,8 @@ def describe(path: str) -> Target:
         kind=kind,
         parameters=parameters,
         methods=_methods_of(unwrap_partial(thing)) if kind == "class" else {},
+        preparations=_without_arguments(thing, _PREPARATIONS),
+        step=next(iter(_without_arguments(thing, _STEPS)), None),
         is_estimator=_is_estimator(thing),
         doc=doc,
         uses_torch="torch" in sys.modules,
@@ -100,7 +109,7 @@ def _methods_of(cls: type) -> dict[str, tuple[Parameter, ...]]:
     routines = {
         name: member
         for name, member in inspect.getmembers(cls, inspect.isfunction)
-        if (name == "__call__" or not name.startswith(("_", "set", "get", "plot", "inverse")))
+        if (name == "__call__" or not name.startswith(_NEVER_SEPARATE))
         # A neural network's base class brings dozens of methods, such as train and apply.
         and not member.__module__.startswith("torch.")
     }
@@ -109,6 +118,17 @@ def _methods_of(cls: type) -> dict[str, tuple[Parameter, ...]]:
         name: parameters_of(routines[name], inspect.getdoc(routines[name]) or "")
         for name in list(dict.fromkeys(likely))[:_MOST_METHODS]
     }
+
+
+def _without_arguments(thing: Any, names: tuple[str, ...]) -> tuple[str, ...]:
+    """Those of these methods that it has, and that need no argument."""
+    methods = {name: getattr(unwrap_partial(thing), name, None) for name in names}
+    return tuple(
+        name
+        for name, method in methods.items()
+        if inspect.isfunction(method)
+        and not any(each.is_required for each in parameters_of(method, ""))
+    )
 
 
 def _location(module: str) -> Path | None:

@@ -121,6 +121,27 @@ def idle_by_default(Z, n_iter=0):
     return reference.auxiva(Z, n_iter=n_iter)
 
 
+class InStages:
+    def __init__(self, X):
+        self.X = X
+
+    def whiten(self):
+        self.white, self.K = panel.whitened(self.X, len(self.X))
+
+    def optimise(self):
+        return reference.jade(self.white)
+
+
+class StepByStep:
+    def __init__(self, X):
+        self.X, self.W, self.n_steps = X, np.eye(len(X)), 0
+
+    def step(self):
+        self.n_steps += 1
+        if self.n_steps == 20:
+            self.W = reference.jade(self.X)
+
+
 def exits_on_integers(X):
     if X.dtype.kind == "i":
         os._exit(0)

@@ -36,6 +36,8 @@ def found(path):
         ("Runs", "model = Runs(X.T) model.run() return Separation(sources=model.S)", "noise-high"),
         ("needs_a_lag", "needs_a_lag(X, lag=1)", None),
         ("idle_by_default", "idle_by_default(X, n_iter=30)", None),
+        ("InStages", "model.whiten() result = model.optimise()", "robust-gains"),
+        ("StepByStep", "for _ in range(200): model.step()", "robust-gains"),
     ],
 )
 def test_a_call_is_found_and_its_adapter_passes(name, expected, scenario):
