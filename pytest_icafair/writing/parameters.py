@@ -9,10 +9,14 @@ from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any
 
-from ..separators.signatures import named_parameters
+from ..separators.signatures import named_parameters, takes_any_keyword
 from ..separators.variants import is_literal
 
 _QUOTED_WORD = re.compile(r"""['"]([\w-]{1,30})['"]""")
+# As in "maxsteps : int, default=512" and "seed : int, optional".
+_OPTIONAL_ENTRY = re.compile(
+    r"^[ \t]*(?P<name>[A-Za-z]\w*) : .*?(optional|default[=: ]+(?P<default>[^\s,]+))", re.MULTILINE
+)
 
 
 @dataclass(frozen=True)
@@ -26,11 +30,14 @@ class Parameter:
     declared_values: tuple[Any, ...]
     # Other words that its description quotes. They may be no values at all.
     mentioned_values: tuple[str, ...]
+    # False if it goes through ``**kwargs``, and only the docstring names it.
+    is_in_signature: bool = True
 
 
 def parameters_of(function: Callable[..., Any], doc: str) -> tuple[Parameter, ...]:
     found = []
-    named = named_parameters(function)
+    in_signature = named_parameters(function)
+    named = in_signature | _documented_keywords(function, doc)
     for name, parameter in named.items():
         if name in ("self", "cls"):
             continue
@@ -50,9 +57,24 @@ def parameters_of(function: Callable[..., Any], doc: str) -> tuple[Parameter, ..
                 doc=text,
                 declared_values=tuple(dict.fromkeys(declared)),
                 mentioned_values=() if declared else tuple(dict.fromkeys(mentioned)),
+                is_in_signature=name in in_signature,
             )
         )
     return tuple(found)
+
+
+def _documented_keywords(function: Callable[..., Any], doc: str) -> dict[str, inspect.Parameter]:
+    """The parameters that a function takes through ``**kwargs``, if its docstring lists them."""
+    if inspect.isclass(function) or not takes_any_keyword(function):
+        return {}
+    found = {}
+    before_results = re.split(r"^\s*Returns?\s*$", doc, flags=re.MULTILINE)[0]
+    for entry in _OPTIONAL_ENTRY.finditer(before_results):
+        name = entry["name"]
+        with suppress(ValueError, SyntaxError):  # a default in words, or a reserved name
+            default = ast.literal_eval(entry["default"] or "None")
+            found[name] = inspect.Parameter(name, inspect.Parameter.KEYWORD_ONLY, default=default)
+    return {name: each for name, each in found.items() if name not in named_parameters(function)}
 
 
 def _can_be_written(value: Any) -> bool:

@@ -144,7 +144,7 @@ def _needs_no_function(recipe: Recipe) -> bool:
     is_one_array = list(recipe.parts.values()) == ["result"] and "mixing" not in recipe.parts
     every_name = {name for names in SETTING_NAMES.values() for name in names}
     # The suite fills each parameter that has one of these names, so all must mean what they say.
-    filled = {each.name for each in recipe.target.parameters if each.name in every_name}
+    filled = every_name & {each.name for each in recipe.target.parameters if each.is_in_signature}
     given = {each.name for each in recipe.arguments if each.setting}
     is_all_given = filled == given and len(given) == len(recipe.arguments)
     return is_all_given and (is_one_array or recipe.parts == {"separation": "result"})

@@ -142,6 +142,17 @@ class StepByStep:
             self.W = reference.jade(self.X)
 
 
+def with_keywords(X, **keywords):
+    """Separate.
+
+    Parameters
+    ----------
+    seed : int, optional
+        Seeds the start.
+    """
+    return faults.ica(X, len(X), keywords["seed"])
+
+
 def exits_on_integers(X):
     if X.dtype.kind == "i":
         os._exit(0)

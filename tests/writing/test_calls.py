@@ -38,6 +38,7 @@ def found(path):
         ("idle_by_default", "idle_by_default(X, n_iter=30)", None),
         ("InStages", "model.whiten() result = model.optimise()", "robust-gains"),
         ("StepByStep", "for _ in range(200): model.step()", "robust-gains"),
+        ("with_keywords", "with_keywords(X, seed=seed)", "robust-gains"),
     ],
 )
 def test_a_call_is_found_and_its_adapter_passes(name, expected, scenario):
