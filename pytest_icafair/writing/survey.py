@@ -32,6 +32,10 @@ _NOT_OPTIONS = {
     r"^(return|ret|compute|full)_": "changes what is returned",
 }
 _HARD = {"condition": 100, "awkward": "offset"}
+_ONLY_UNLIKE_SOURCES = (
+    "It did separate sources that differ in kurtosis. A method that needs that, such as FOBI, "
+    "cannot pass the suite, whose sources of one kind share a distribution."
+)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -114,6 +118,8 @@ class Surveyor:
             if passed := _passed(outcomes):
                 return tuple(declared or passed), outcomes[passed[0]].seconds
         lines = [f"  On {kind} sources, it {each.problem}." for kind, each in outcomes.items()]
+        if "its" not in outcomes and self._recipe.target.kind != "ready" and not declared:
+            lines.append(_ONLY_UNLIKE_SOURCES)
         raise BadInput(
             "\n".join([f"{self._recipe} does not separate the suite's easiest problems:", *lines])
         )

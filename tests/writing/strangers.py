@@ -153,6 +153,11 @@ def with_keywords(X, **keywords):
     return faults.ica(X, len(X), keywords["seed"])
 
 
+def needs_unlike_sources(X):
+    white, K = panel.whitened(X, len(X))
+    return np.linalg.eigh(white * (white**2).sum(axis=0) @ white.T)[1].T @ K
+
+
 def exits_on_integers(X):
     if X.dtype.kind == "i":
         os._exit(0)

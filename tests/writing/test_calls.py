@@ -3,11 +3,13 @@
 import pytest
 
 from pytest_icafair import check
+from pytest_icafair._validation import BadInput
 from pytest_icafair.writing.answers import try_call
 from pytest_icafair.writing.calls import CallSearch
 from pytest_icafair.writing.feeds import FEEDS
 from pytest_icafair.writing.recipe import Recipe, adapter_of
 from pytest_icafair.writing.source import load
+from pytest_icafair.writing.survey import Surveyor
 from pytest_icafair.writing.target import describe
 
 
@@ -68,3 +70,14 @@ def test_matrices_that_are_not_one_for_each_bin_are_no_answer():
     tried = try_call(Recipe(target=target, feed=feed), 0, 0)
     assert tried.ran
     assert tried.recipe is None
+
+
+def surveyed(name):
+    target = describe(f"tests.writing.strangers:{name}")
+    recipe = CallSearch(SameProcess(), target, 0, lambda line: None).find()
+    return Surveyor(SameProcess(), recipe, 0, lambda line: None).survey(None)
+
+
+def test_a_method_that_needs_unlike_sources_is_told_why_it_gets_no_file():
+    with pytest.raises(BadInput, match="differ in kurtosis"):
+        surveyed("needs_unlike_sources")
