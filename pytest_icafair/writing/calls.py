@@ -20,6 +20,8 @@ _MOST_TIMEOUTS, _MOST_SECONDS_IN_ALL = 3, 240
 # A call is accepted once the same expressions have separated this many draws, of at most so many.
 _HITS, _DRAWS = 3, 6
 _DATA_NAMES = re.compile(r"[xyz]|data\w*|signals?|mix\w*|obs\w*|samples|x_\w+", re.IGNORECASE)
+# An error that quotes its data would be listed once for each call.
+_QUOTED_ARRAY = re.compile(r"\[\[.*")
 
 
 class CallSearch:
@@ -108,6 +110,7 @@ class CallSearch:
         return replace(recipe, arguments=others, findings=(*recipe.findings, finding))
 
     def _note(self, recipe: Recipe, problem: str) -> None:
+        problem = _QUOTED_ARRAY.sub("...", problem)
         if problem not in self._failures:
             self._say(f"  {recipe}: it {problem[:120]}")
         self._failures.setdefault(problem, []).append(str(recipe))

@@ -158,6 +158,10 @@ def needs_unlike_sources(X):
     return np.linalg.eigh(white * (white**2).sum(axis=0) @ white.T)[1].T @ K
 
 
+def quotes_its_data(X):
+    raise TypeError(f"Cannot use {X}")
+
+
 def exits_on_integers(X):
     if X.dtype.kind == "i":
         os._exit(0)

@@ -81,3 +81,9 @@ def surveyed(name):
 def test_a_method_that_needs_unlike_sources_is_told_why_it_gets_no_file():
     with pytest.raises(BadInput, match="differ in kurtosis"):
         surveyed("needs_unlike_sources")
+
+
+def test_an_error_that_quotes_the_data_is_listed_once():
+    with pytest.raises(BadInput) as raised:
+        found("tests.writing.strangers:quotes_its_data")
+    assert str(raised.value).count("Cannot use") == 1
