@@ -95,7 +95,9 @@ def _assumptions(draft: Draft) -> Iterator[str]:
         assumed.append(f"it is fair to set {values}")
     if not recipe.is_aligned:
         assumed.append("a later step aligns its bins")
-    if draft.kinds and (missing := [each for each in DEFAULT_KINDS if each not in draft.kinds]):
+    missing = [each for each in DEFAULT_KINDS if each not in (draft.kinds or DEFAULT_KINDS)]
+    # If we make the matrices, it is they that decide what can be separated.
+    if missing and not recipe.feed.kind:
         assumed.append(f"it is not meant for {' or '.join(missing)} sources, which it fails")
     if assumed:
         yield f"Assumed, for you to check: {'; '.join(assumed)}."

@@ -29,6 +29,8 @@ class Feed:
     # The adapter of ours that the function is wrapped in, with its arguments.
     wrapper: str | None = None
     axes: str = "channels, samples"
+    # The one kind of source that its matrices tell apart. None if it passes the signals on.
+    kind: str | None = None
     # A docstring that matches this makes it likelier.
     hint: str
 
@@ -92,18 +94,21 @@ FEEDS = (
         description="a stack of block covariances",
         data="matrices",
         lines=_WHITENING + _BLOCKS,
+        kind="non-stationary",
         hint=_MATRICES,
     ),
     Feed(
         description="a stack of lagged covariances",
         data="matrices",
         lines=_WHITENING + _LAGS,
+        kind="coloured",
         hint=_MATRICES,
     ),
     Feed(
         description="block covariances, stacked along the last axis",
         data="matrices.T",
         lines=_WHITENING + _BLOCKS,
+        kind="non-stationary",
         hint=_MATRICES,
     ),
 )

@@ -109,8 +109,8 @@ class Surveyor:
             if outcomes["its"].problem is None:
                 return None, outcomes["its"].seconds
         else:
-            outcomes = {}
-            for kind in declared or KINDS:
+            outcomes, only_kind = {}, self._recipe.feed.kind
+            for kind in declared or ([only_kind] if only_kind else KINDS):
                 # Our non-stationary sources are super-Gaussian too, so they would show nothing.
                 is_covered = "super-gaussian" in _passed(outcomes) and not declared
                 if not (kind == "non-stationary" and is_covered):
@@ -118,7 +118,7 @@ class Surveyor:
             if passed := _passed(outcomes):
                 return tuple(declared or passed), outcomes[passed[0]].seconds
         lines = [f"  On {kind} sources, it {each.problem}." for kind, each in outcomes.items()]
-        if "its" not in outcomes and self._recipe.target.kind != "ready" and not declared:
+        if len(outcomes) == len(KINDS) and self._recipe.target.kind != "ready":
             lines.append(_ONLY_UNLIKE_SOURCES)
         raise BadInput(
             "\n".join([f"{self._recipe} does not separate the suite's easiest problems:", *lines])

@@ -87,3 +87,7 @@ def test_an_error_that_quotes_the_data_is_listed_once():
     with pytest.raises(BadInput) as raised:
         found("tests.writing.strangers:quotes_its_data")
     assert str(raised.value).count("Cannot use") == 1
+
+
+def test_a_diagonaliser_is_tested_only_on_sources_that_our_matrices_tell_apart():
+    assert surveyed("diagonalises").kinds == ("non-stationary",)
