@@ -89,8 +89,14 @@ class Surveyor:
         except (Lost, BadInput):
             return None
 
-    def _separates(self, kind: str | None, options: Any = None, changes: Any = None) -> Outcome:
-        arguments = self._recipe, kind, self._seed, options or {}, changes or {}
+    def _separates(
+        self,
+        kind: str | None,
+        options: Any = None,
+        changes: Any = None,
+        recipe: Recipe | None = None,
+    ) -> Outcome:
+        arguments = recipe or self._recipe, kind, self._seed, options or {}, changes or {}
         try:
             return self._worker.run(self._limit, abilities.separates, *arguments)
         except (Lost, BadInput) as error:
@@ -182,6 +188,8 @@ class Surveyor:
             survey.options.setdefault(name, [parameter.default]).append(value)
         elif index > 0 and not outcome.has_crashed:
             survey.narrow_options.setdefault(name, []).append(value)
+        elif outcome.seconds > 0 and self._separates_if_transposed(problems[0][0], {name: value}):
+            survey.left_out[label] = "gives its matrix transposed, unlike the default"
         elif is_declared_word and has_ended:
             survey.broken_options.setdefault(name, []).append(value)
         elif value in parameter.mentioned_values and outcome.has_crashed:
@@ -190,6 +198,13 @@ class Surveyor:
             survey.left_out[label] = "does not separate"
         else:
             survey.left_out[label] = str(outcome.problem)
+
+    def _separates_if_transposed(self, kind: str | None, options: dict[str, Any]) -> bool:
+        matrix, times, whitening = (self._recipe.parts.get("unmixing") or "").partition(" @ ")
+        if not matrix or self._recipe.as_estimator:
+            return False
+        turned = replace(self._recipe, parts={"unmixing": f"{matrix}.T{times}{whitening}"})
+        return self._separates(kind, options, recipe=turned).problem is None
 
 
 def _passed(outcomes: dict[str, Outcome]) -> list[str]:

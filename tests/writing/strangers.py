@@ -162,6 +162,10 @@ def quotes_its_data(X):
     raise TypeError(f"Cannot use {X}")
 
 
+def in_two_conventions(X, method: Literal["rows", "columns"] = "rows"):
+    return reference.jade(X) if method == "rows" else reference.jade(X).T, X
+
+
 def exits_on_integers(X):
     if X.dtype.kind == "i":
         os._exit(0)

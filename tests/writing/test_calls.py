@@ -91,3 +91,7 @@ def test_an_error_that_quotes_the_data_is_listed_once():
 
 def test_a_diagonaliser_is_tested_only_on_sources_that_our_matrices_tell_apart():
     assert surveyed("diagonalises").kinds == ("non-stationary",)
+
+
+def test_an_option_that_transposes_the_answer_is_not_said_to_fail():
+    assert "transposed" in surveyed("in_two_conventions").left_out["method='columns'"]
