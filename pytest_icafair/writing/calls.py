@@ -38,6 +38,9 @@ class CallSearch:
         for recipes in _ways_to_call(self._target):
             if len(slow) >= _MOST_TIMEOUTS or time.monotonic() - start > _MOST_SECONDS_IN_ALL:
                 break
+            # What is slow is usually the data, the wrong way round, whichever method gets it.
+            if any(recipes[0].feed == earlier[0].feed for earlier in slow):
+                continue
             try:
                 if found := self._try(recipes, _SECONDS):
                     return found
@@ -133,7 +136,9 @@ def _ways_to_call(target: Target) -> Iterator[list[Recipe]]:
     data_parameters = [*(each[0] for each in target.methods.values() if each)]
     if target.kind == "function":
         data_parameters = list(target.parameters[:1])
-    data_doc = " ".join(each.doc for each in data_parameters) or target.doc
+    elif _constructor_takes_data(target):
+        data_parameters.append(target.parameters[0])
+    data_doc = " ".join(each.doc for each in data_parameters).strip() or target.doc
     conversions: list[str | None] = [None]
     if target.uses_torch:
         conversions += [TENSOR, SINGLE_TENSOR]
@@ -151,9 +156,9 @@ def _calls(target: Target, feed: Feed) -> Iterator[Recipe]:
     if target.kind == "function":
         yield recipe
         return
-    first = next(iter(target.parameters), None)
-    takes_data = first is not None and _DATA_NAMES.fullmatch(first.name) is not None
-    if target.is_estimator and feed.is_plain and not (takes_data and first and first.is_required):
+    takes_data = _constructor_takes_data(target)
+    needs_data = takes_data and target.parameters[0].is_required
+    if target.is_estimator and feed.is_plain and not needs_data:
         yield replace(recipe, as_estimator=True)
     if target.kind == "instance":
         return
@@ -162,6 +167,10 @@ def _calls(target: Target, feed: Feed) -> Iterator[Recipe]:
     for method, parameters in target.methods.items():
         if parameters:
             yield replace(recipe, method=method)
+
+
+def _constructor_takes_data(target: Target) -> bool:
+    return any(_DATA_NAMES.fullmatch(each.name) for each in target.parameters[:1])
 
 
 def _calls_on_held_data(recipe: Recipe) -> Iterator[Recipe]:

@@ -18,7 +18,8 @@ from .parameters import Parameter, parameters_of
 _METHODS = (
     "fit$|fit_transform$",
     "__call__|separat|unmix|demix|decompos",
-    "fit|run|train|learn|solve|estimat|comput|calc|execut|optimi|factor|ica",
+    "fit|run|train|learn|solve|execut|optimi",
+    "estimat|comput|calc|factor|ica",
     "transform|apply|process|forward",
 )
 _MOST_METHODS = 4

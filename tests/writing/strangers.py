@@ -166,6 +166,24 @@ def in_two_conventions(X, method: Literal["rows", "columns"] = "rows"):
     return reference.jade(X) if method == "rows" else reference.jade(X).T, X
 
 
+class HoldsAnStft:
+    """Separate. Transpose an STFT of (n_channels, n_bins, n_frames) first.
+
+    observations : array of (n_frames, n_bins, n_channels)
+    """
+
+    def __init__(self, observations):
+        self.observations = observations
+
+    def calc_a(self): ...
+    def calc_b(self): ...
+    def calc_c(self): ...
+    def calc_d(self): ...
+
+    def run(self, n_iter):
+        return reference.auxiva(self.observations.transpose(1, 2, 0), n_iter=n_iter)
+
+
 def exits_on_integers(X):
     if X.dtype.kind == "i":
         os._exit(0)

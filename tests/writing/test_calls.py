@@ -95,3 +95,11 @@ def test_a_diagonaliser_is_tested_only_on_sources_that_our_matrices_tell_apart()
 
 def test_an_option_that_transposes_the_answer_is_not_said_to_fail():
     assert "transposed" in surveyed("in_two_conventions").left_out["method='columns'"]
+
+
+def test_the_documented_axes_and_the_likeliest_method_are_tried_first():
+    said = []
+    CallSearch(
+        SameProcess(), describe("tests.writing.strangers:HoldsAnStft"), 0, said.append
+    ).find()
+    assert said == ["  HoldsAnStft(...).run on an STFT of (frames, bins, channels): separates"]
