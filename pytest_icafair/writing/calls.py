@@ -202,7 +202,12 @@ def _with_arguments(recipe: Recipe, extent: Extent) -> Recipe | None:
         of_method = guessed
     if arguments is None:
         return None
-    every = [*arguments, *of_method]
+    # A method's optional parameter only overrides the constructor's.
+    given = {each.name for each in arguments}
+    optional = {
+        each.name for each in target.methods.get(recipe.method or "", ()) if not each.is_required
+    }
+    every = [*arguments, *(each for each in of_method if each.name not in given & optional)]
     if recipe.as_estimator and any("X" in each.expression for each in every):
         return None  # an estimator is made before it sees the data
     if recipe.convert and not recipe.as_estimator:

@@ -184,6 +184,14 @@ class HoldsAnStft:
         return reference.auxiva(self.observations.transpose(1, 2, 0), n_iter=n_iter)
 
 
+class TakesItTwice:
+    def __init__(self, n_src=None):
+        self.n_src = n_src
+
+    def forward(self, X, n_src=None):
+        return reference.jade(X, n_sources=n_src or self.n_src)
+
+
 def exits_on_integers(X):
     if X.dtype.kind == "i":
         os._exit(0)

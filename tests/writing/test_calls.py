@@ -41,6 +41,7 @@ def found(path):
         ("InStages", "model.whiten() result = model.optimise()", "robust-gains"),
         ("StepByStep", "for _ in range(200): model.step()", "robust-gains"),
         ("with_keywords", "with_keywords(X, seed=seed)", "robust-gains"),
+        ("TakesItTwice", "(n_src=n_sources) result = model.forward(X) ", "contract-count"),
     ],
 )
 def test_a_call_is_found_and_its_adapter_passes(name, expected, scenario):
