@@ -58,7 +58,7 @@ _MATRICES = r"matrices|diagonali"
 
 
 def _stft_feeds() -> list[Feed]:
-    words = {"bins": r"(freq|bin)", "channels": r"(chan|mic)", "frames": r"(frame|time)"}
+    words = {"bins": r"(freq|bin)", "channels": r"(chan|mic|src|sour)", "frames": r"(frame|time)"}
     return [
         Feed(
             description=f"an STFT of ({', '.join(order)})",

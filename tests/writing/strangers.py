@@ -169,7 +169,7 @@ def in_two_conventions(X, method: Literal["rows", "columns"] = "rows"):
 class HoldsAnStft:
     """Separate. Transpose an STFT of (n_channels, n_bins, n_frames) first.
 
-    observations : array of (n_frames, n_bins, n_channels)
+    observations : array of (n_frames, n_bins, n_src)
     """
 
     def __init__(self, observations):
