@@ -182,7 +182,9 @@ class Surveyor:
         index, changes, outcome = failures[0]
         is_declared_word = isinstance(value, str) and value in parameter.declared_values
         has_ended = outcome.has_crashed or outcome.seconds > 0
-        if any(changes for _, changes, _ in failures) and isinstance(value, bool):
+        skips_whitening = name == "whiten" and not value and not outcome.has_crashed
+        fails_when_hard = any(changes for _, changes, _ in failures) and isinstance(value, bool)
+        if skips_whitening or fails_when_hard:
             survey.left_out[label] = "needs data that are already centred or whitened"
         elif changes:
             survey.options.setdefault(name, [parameter.default]).append(value)

@@ -192,6 +192,10 @@ class TakesItTwice:
         return reference.jade(X, n_sources=n_src or self.n_src)
 
 
+def may_skip_whitening(X, whiten=True):
+    return reference.jade(X) if whiten else np.eye(len(X))
+
+
 def exits_on_integers(X):
     if X.dtype.kind == "i":
         os._exit(0)

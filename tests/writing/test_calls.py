@@ -104,3 +104,7 @@ def test_the_documented_axes_and_the_likeliest_method_are_tried_first():
         SameProcess(), describe("tests.writing.strangers:HoldsAnStft"), 0, said.append
     ).find()
     assert said == ["  HoldsAnStft(...).run on an STFT of (frames, bins, channels): separates"]
+
+
+def test_skipping_the_whitening_is_not_said_to_fail():
+    assert "already" in surveyed("may_skip_whitening").left_out["whiten=False"]
