@@ -32,7 +32,7 @@ class Feed:
     # The one kind of source that its matrices tell apart. None if it passes the signals on.
     kind: str | None = None
     # A docstring that matches this makes it likelier.
-    hint: str
+    hint: str = ""
 
     @property
     def is_whitened(self) -> bool:
@@ -54,7 +54,6 @@ _SAMPLES = r"(n_?)?(samp|time|obs|point)\w*"
 _CHANNELS_FIRST = rf"{_CHANNELS} *(,|x|by) *{_SAMPLES}"
 _SAMPLES_FIRST = rf"{_SAMPLES} *(,|x|by) *{_CHANNELS}"
 _WHITE = r"(pre-?)?whitened|sphered"
-_MATRICES = r"matrices|diagonali"
 
 
 def _stft_feeds() -> list[Feed]:
@@ -95,21 +94,18 @@ FEEDS = (
         data="matrices",
         lines=_WHITENING + _BLOCKS,
         kind="non-stationary",
-        hint=_MATRICES,
     ),
     Feed(
         description="a stack of lagged covariances",
         data="matrices",
         lines=_WHITENING + _LAGS,
         kind="coloured",
-        hint=_MATRICES,
     ),
     Feed(
         description="block covariances, stacked along the last axis",
         data="matrices.T",
         lines=_WHITENING + _BLOCKS,
         kind="non-stationary",
-        hint=_MATRICES,
     ),
 )
 
@@ -122,6 +118,8 @@ def likeliest_first(data_doc: str, *, is_estimator: bool) -> list[Feed]:
     def rank(feed: Feed) -> tuple[bool, ...]:
         is_white_signals = feed.data.startswith("white")
         return (
+            # Last, since a method for signals may take matrices too, and separate by accident.
+            feed.kind is not None,
             re.search(feed.hint, text) is None,
             not (is_white_signals if wants_white else feed.is_plain),
             is_estimator and feed.axes == "channels, samples",

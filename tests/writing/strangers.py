@@ -196,6 +196,11 @@ def may_skip_whitening(X, whiten=True):
     return reference.jade(X) if whiten else np.eye(len(X))
 
 
+def takes_any_array(data):
+    """Diagonalise matrices that are made from the data."""
+    return panel.joint_rotation(data) if data.ndim == 3 else reference.jade(data)
+
+
 def exits_on_integers(X):
     if X.dtype.kind == "i":
         os._exit(0)

@@ -79,6 +79,10 @@ def surveyed(name):
     return Surveyor(SameProcess(), recipe, 0, lambda line: None).survey(None)
 
 
+def test_signals_are_tried_before_matrices():
+    assert found("tests.writing.strangers:takes_any_array")[0] == ""
+
+
 def test_a_method_that_needs_unlike_sources_is_told_why_it_gets_no_file():
     with pytest.raises(BadInput, match="differ in kurtosis"):
         surveyed("needs_unlike_sources")
