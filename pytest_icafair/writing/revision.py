@@ -11,6 +11,7 @@ from .known import Result, known_failures
 
 MOST_LINES = 50
 _MOST_LEFT_OUT_OF_FUZZING = 8
+_TOO_LONG = "the file would be too long"
 
 
 class Revision:
@@ -131,10 +132,13 @@ class Revision:
         if self._is_too_long():
             self._list_known_failures(results, by_cause=False)
         draft = self.draft
-        smaller = [
-            replace(draft, narrow_options={}),
-            replace(draft, narrow_options={}, default_promises=(), like=None),
-        ]
+        dropped = {
+            f"{name}={value!r}": _TOO_LONG
+            for name, values in draft.narrow_options.items()
+            for value in values
+        }
+        shorter = replace(draft, narrow_options={}, left_out=draft.left_out | dropped)
+        smaller = [shorter, replace(shorter, default_promises=(), like=None)]
         for candidate in smaller:
             if self._is_too_long():
                 self.draft = candidate
@@ -155,7 +159,7 @@ class Revision:
 
 def _without_option(draft: Draft, name: str) -> Draft:
     grids = [{key: values for key, values in grid.items() if key != name} for grid in draft.options]
-    left_out = draft.left_out | {name: "the file would be too long"}
+    left_out = draft.left_out | {name: _TOO_LONG}
     return replace(draft, options=tuple(filter(None, grids)), left_out=left_out, xfail={})
 
 
