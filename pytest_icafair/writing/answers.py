@@ -260,7 +260,7 @@ def _as_array(expression: str, recipe: Recipe) -> str:
     )
 
 
-def _unlikeliness(expression: str) -> tuple[bool, bool, int]:
-    """Public before private, scikit-learn's names before others, and near before nested."""
+def _unlikeliness(expression: str) -> tuple[bool, bool, int, bool]:
+    """Public before private, scikit-learn's names first, near before nested, and calls last."""
     is_usual = expression.removeprefix("model.") in ATTRIBUTES.values()
-    return "._" in expression, not is_usual, expression.count(".")
+    return "._" in expression, not is_usual, expression.count("."), "(" in expression
