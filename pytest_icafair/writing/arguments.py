@@ -63,12 +63,17 @@ def arguments_for(
             if expression is None:
                 return None
             arguments.append(Argument(name, expression, of_method=of_method))
-        elif parameter.default is False and _FLAGS.fullmatch(name):
+        elif parameter.default is False and asks_for_more(name):
             arguments.append(Argument(name, "True", of_method=of_method))
         elif parameter.default is False and name == "whiten" and feed.is_plain:
             # Its own whitening is then tested, and not ours.
             arguments.append(Argument(name, "True", of_method=of_method))
     return arguments
+
+
+def asks_for_more(name: str) -> bool:
+    """Whether a flag of this name makes the target return more."""
+    return _FLAGS.fullmatch(name) is not None
 
 
 def _is_needed(parameter: Parameter, extent: Extent) -> bool:

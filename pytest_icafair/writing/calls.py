@@ -8,7 +8,7 @@ from dataclasses import replace
 from .._text import some
 from .._validation import BadInput
 from .answers import Tried, try_call
-from .arguments import EXTENTS, Extent, arguments_for
+from .arguments import EXTENTS, Extent, arguments_for, asks_for_more
 from .feeds import FEEDS, Feed, likeliest_first
 from .recipe import SINGLE_TENSOR, TENSOR, Recipe
 from .target import Target
@@ -60,7 +60,7 @@ class CallSearch:
             tried = self._first_hit(recipe, seconds)
             if tried.recipe and (confirmed := self._confirmed(recipe, tried)):
                 self._say(f"  {recipe}: separates")
-                return self._with_checked_count(confirmed)
+                return self._with_checked_count(self._without_idle_flags(confirmed))
             if tried.ran:
                 break
         self._note(recipes[0], tried.problem or "separated one draw, and not the others")
@@ -97,6 +97,18 @@ class CallSearch:
             return self._worker.run(_SECONDS_WHEN_SLOW, try_call, *arguments)
         except Lost as error:
             return Tried(str(error), ran=False)
+
+    def _without_idle_flags(self, recipe: Recipe) -> Recipe:
+        """A flag such as ``return_history=True`` is kept only if it yields a part of the answer."""
+        flags = [each for each in recipe.arguments if asks_for_more(each.name)]
+        for flag in flags:
+            others = tuple(each for each in recipe.arguments if each != flag)
+            plainer = replace(recipe, arguments=others, parts={})
+            first = self._try_again(plainer, 0, Tried())
+            confirmed = self._confirmed(plainer, first) if first.recipe else None
+            if confirmed and confirmed.parts.keys() == recipe.parts.keys():
+                recipe = confirmed
+        return recipe
 
     def _with_checked_count(self, recipe: Recipe) -> Recipe:
         """A parameter is taken for the number of sources only if it gives that many outputs."""

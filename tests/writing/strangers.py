@@ -201,6 +201,10 @@ def takes_any_array(data):
     return panel.joint_rotation(data) if data.ndim == 3 else reference.jade(data)
 
 
+def with_a_history(X, return_history=False):
+    return (reference.jade(X), [0.5, 0.1]) if return_history else reference.jade(X)
+
+
 def exits_on_integers(X):
     if X.dtype.kind == "i":
         os._exit(0)

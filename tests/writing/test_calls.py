@@ -112,3 +112,7 @@ def test_the_documented_axes_and_the_likeliest_method_are_tried_first():
 
 def test_skipping_the_whitening_is_not_said_to_fail():
     assert "already" in surveyed("may_skip_whitening").left_out["whiten=False"]
+
+
+def test_a_flag_that_yields_no_part_is_not_set():
+    assert found("tests.writing.strangers:with_a_history")[0] == ""
