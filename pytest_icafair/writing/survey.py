@@ -21,6 +21,8 @@ Grid = dict[str, list[Any]]
 _PLAIN_SECONDS, _FAST_SECONDS = 0.06, 1.5
 _FIRST_LIMIT_SECONDS = 180
 _MOST_VALUES, _MOST_OPTIONS = 5, 6
+# Each value runs the suite once more, so their easy fits may take only this long together.
+_SECONDS_FOR_VALUES = 0.6
 # Options that are never tried, with the reason.
 _NOT_OPTIONS = {
     r"verbos|print|debug|display|show|plot|progress|log_|logg|quiet|silent|record|time_|track": (
@@ -31,6 +33,7 @@ _NOT_OPTIONS = {
     r"^copy|overwrite|inplace|in_place": "lets the input be changed",
     r"^(return|ret|compute|full)_": "changes what is returned",
 }
+_TOO_SLOW = "a fit is too slow"
 _HARD = {"condition": 100, "awkward": "offset"}
 _ONLY_UNLIKE_SOURCES = (
     "It did separate sources that differ in kurtosis. A method that needs that, such as FOBI, "
@@ -74,7 +77,7 @@ class Surveyor:
         survey = Survey(recipe=self._recipe, kinds=kinds, seconds_per_fit=seconds)
         self._say(f"  It separates {' and '.join(kinds or ['its'])} sources, in {seconds:.2g} s.")
         if survey.effort == "quick":
-            slow = {each.name: "a fit is too slow" for each in self._candidates()}
+            slow = {each.name: _TOO_SLOW for each in self._candidates()}
             return replace(survey, left_out=slow)
         survey = self._with_options(survey)
         promises = [name for name, contract in CONTRACTS.items() if contract.is_promise]
@@ -150,8 +153,10 @@ class Surveyor:
         for parameter in self._candidates():
             name, values = parameter.name, [parameter.default, *_other_values(parameter)]
             reasons = [why for names, why in _NOT_OPTIONS.items() if re.search(names, name.lower())]
-            if len(survey.options) >= (_MOST_OPTIONS if survey.effort == "plain" else 3):
+            if len(survey.options) >= _MOST_OPTIONS:
                 reasons.append("there are enough options already")
+            if not _has_time_for_a_value(survey):
+                reasons.append(_TOO_SLOW)
             if not reasons and self._ask(
                 abilities.is_swallowed, survey.kinds, self._seed, name, values
             ):
@@ -160,7 +165,10 @@ class Surveyor:
                 survey.left_out[name] = reasons[0]
                 continue
             for value in values[1:]:
-                self._place(survey, parameter, value, problems)
+                if _has_time_for_a_value(survey):
+                    self._place(survey, parameter, value, problems)
+                else:
+                    survey.left_out[f"{name}={value!r}"] = _TOO_SLOW
         if not (survey.options or survey.broken_options or survey.narrow_options):
             self._recipe = without_options
         return survey
@@ -207,6 +215,15 @@ class Surveyor:
             return False
         turned = replace(self._recipe, parts={"unmixing": f"{matrix}.T{times}{whitening}"})
         return self._separates(kind, options, recipe=turned).problem is None
+
+
+def _has_time_for_a_value(survey: Survey) -> bool:
+    """Whether one more value of an option can be tested."""
+    n_values = sum(len(values) - 1 for values in survey.options.values())
+    n_values += sum(map(len, survey.broken_options.values()))
+    return (
+        survey.effort == "plain" or (n_values + 1) * survey.seconds_per_fit <= _SECONDS_FOR_VALUES
+    )
 
 
 def _passed(outcomes: dict[str, Outcome]) -> list[str]:

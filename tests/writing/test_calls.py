@@ -9,7 +9,7 @@ from pytest_icafair.writing.calls import CallSearch
 from pytest_icafair.writing.feeds import FEEDS
 from pytest_icafair.writing.recipe import Recipe, adapter_of
 from pytest_icafair.writing.source import load
-from pytest_icafair.writing.survey import Surveyor
+from pytest_icafair.writing.survey import Survey, Surveyor
 from pytest_icafair.writing.target import describe
 
 
@@ -116,3 +116,12 @@ def test_skipping_the_whitening_is_not_said_to_fail():
 
 def test_a_flag_that_yields_no_part_is_not_set():
     assert found("tests.writing.strangers:with_a_history")[0] == ""
+
+
+def test_a_slow_method_gets_fewer_values_of_its_options():
+    target = describe("tests.writing.strangers:WithOptions")
+    recipe = CallSearch(SameProcess(), target, 0, lambda line: None).find()
+    slow = Survey(recipe=recipe, kinds=("super-gaussian",), seconds_per_fit=0.5)
+    survey = Surveyor(SameProcess(), recipe, 0, lambda line: None)._with_options(slow)
+    assert survey.broken_options == {"contrast": ["broken"]}
+    assert survey.left_out["start_at"] == "a fit is too slow"
