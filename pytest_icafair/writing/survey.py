@@ -8,6 +8,7 @@ from typing import Any, Literal, TypeVar
 from .._validation import BadInput
 from ..contracts import CONTRACTS
 from ..mixtures.sources import KINDS
+from ..separators.base import DEFAULT_KINDS
 from . import abilities
 from .abilities import Outcome
 from .parameters import Parameter
@@ -125,6 +126,7 @@ class Surveyor:
                 if not (kind == "non-stationary" and is_covered):
                     outcomes[kind] = self._separates(kind)
             if passed := _passed(outcomes):
+                self._note_crashes(outcomes)
                 return tuple(declared or passed), outcomes[passed[0]].seconds
         lines = [f"  On {kind} sources, it {each.problem}." for kind, each in outcomes.items()]
         if len(outcomes) == len(KINDS) and self._recipe.target.kind != "ready":
@@ -132,6 +134,15 @@ class Surveyor:
         raise BadInput(
             "\n".join([f"{self._recipe} does not separate the suite's easiest problems:", *lines])
         )
+
+    def _note_crashes(self, outcomes: dict[str, Outcome]) -> None:
+        """A method may not suit a kind of source, but that is no reason for it to break."""
+        findings = [
+            f"On {kind} sources: {str(each.problem).partition('. ')[0].rstrip('.')}."
+            for kind, each in outcomes.items()
+            if each.has_crashed and kind in DEFAULT_KINDS
+        ]
+        self._recipe = replace(self._recipe, findings=(*self._recipe.findings, *findings))
 
     def _candidates(self) -> Iterator[Parameter]:
         if self._recipe.target.kind == "ready":

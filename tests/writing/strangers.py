@@ -205,6 +205,12 @@ def with_a_history(X, return_history=False):
     return (reference.jade(X), [0.5, 0.1]) if return_history else reference.jade(X)
 
 
+def breaks_on_light_tails(X):
+    if np.mean(X**4, axis=1).max() < 3 * np.mean(X**2, axis=1).max() ** 2:
+        raise ValueError("no peak")
+    return reference.jade(X)
+
+
 def exits_on_integers(X):
     if X.dtype.kind == "i":
         os._exit(0)

@@ -125,3 +125,8 @@ def test_a_slow_method_gets_fewer_values_of_its_options():
     survey = Surveyor(SameProcess(), recipe, 0, lambda line: None)._with_options(slow)
     assert survey.broken_options == {"contrast": ["broken"]}
     assert survey.left_out["start_at"] == "a fit is too slow"
+
+
+def test_a_crash_on_one_kind_of_source_is_a_finding():
+    findings = surveyed("breaks_on_light_tails").recipe.findings
+    assert findings == ("On sub-gaussian sources: raised ValueError: no peak.",)
