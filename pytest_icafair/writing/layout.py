@@ -36,7 +36,9 @@ def bracketed(start: str, items: Sequence[str], end: str = ")", indent: str = ""
 
 def comment(text: str, indent: str = "") -> list[str]:
     prefix = f"{indent}# "
-    return textwrap.wrap(plain(text), WIDTH, initial_indent=prefix, subsequent_indent=prefix)
+    return textwrap.wrap(
+        plain(text), WIDTH, initial_indent=prefix, subsequent_indent=prefix, break_on_hyphens=False
+    )
 
 
 def plain(text: str) -> str:
