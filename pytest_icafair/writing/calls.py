@@ -8,7 +8,7 @@ from dataclasses import replace
 from .._text import some
 from .._validation import BadInput
 from .answers import Tried, try_call
-from .arguments import arguments_for
+from .arguments import EXTENTS, Extent, arguments_for, asks_for_more
 from .feeds import FEEDS, Feed, likeliest_first
 from .recipe import SINGLE_TENSOR, TENSOR, Recipe
 from .target import Target
@@ -20,6 +20,8 @@ _MOST_TIMEOUTS, _MOST_SECONDS_IN_ALL = 3, 240
 # A call is accepted once the same expressions have separated this many draws, of at most so many.
 _HITS, _DRAWS = 3, 6
 _DATA_NAMES = re.compile(r"[xyz]|data\w*|signals?|mix\w*|obs\w*|samples|x_\w+", re.IGNORECASE)
+# An error that quotes its data would be listed once for each call.
+_QUOTED_ARRAY = re.compile(r"\[\[.*")
 
 
 class CallSearch:
@@ -36,6 +38,9 @@ class CallSearch:
         for recipes in _ways_to_call(self._target):
             if len(slow) >= _MOST_TIMEOUTS or time.monotonic() - start > _MOST_SECONDS_IN_ALL:
                 break
+            # What is slow is usually the data, the wrong way round, whichever method gets it.
+            if any(recipes[0].feed == earlier[0].feed for earlier in slow):
+                continue
             try:
                 if found := self._try(recipes, _SECONDS):
                     return found
@@ -50,12 +55,12 @@ class CallSearch:
         raise BadInput(self._account())
 
     def _try(self, recipes: list[Recipe], seconds: float) -> Recipe | None:
-        """``recipes`` are one call, with all the arguments that we can give and then with fewer."""
+        """``recipes`` are one call, with different arguments. Each is tried if the last raised."""
         for recipe in recipes:
             tried = self._first_hit(recipe, seconds)
             if tried.recipe and (confirmed := self._confirmed(recipe, tried)):
                 self._say(f"  {recipe}: separates")
-                return self._with_checked_count(confirmed)
+                return self._with_checked_count(self._without_idle_flags(confirmed))
             if tried.ran:
                 break
         self._note(recipes[0], tried.problem or "separated one draw, and not the others")
@@ -93,6 +98,18 @@ class CallSearch:
         except Lost as error:
             return Tried(str(error), ran=False)
 
+    def _without_idle_flags(self, recipe: Recipe) -> Recipe:
+        """A flag such as ``return_history=True`` is kept only if it yields a part of the answer."""
+        flags = [each for each in recipe.arguments if asks_for_more(each.name)]
+        for flag in flags:
+            others = tuple(each for each in recipe.arguments if each != flag)
+            plainer = replace(recipe, arguments=others, parts={})
+            first = self._try_again(plainer, 0, Tried())
+            confirmed = self._confirmed(plainer, first) if first.recipe else None
+            if confirmed and confirmed.parts.keys() == recipe.parts.keys():
+                recipe = confirmed
+        return recipe
+
     def _with_checked_count(self, recipe: Recipe) -> Recipe:
         """A parameter is taken for the number of sources only if it gives that many outputs."""
         counts = [each for each in recipe.arguments if each.setting == "n_sources"]
@@ -108,6 +125,7 @@ class CallSearch:
         return replace(recipe, arguments=others, findings=(*recipe.findings, finding))
 
     def _note(self, recipe: Recipe, problem: str) -> None:
+        problem = _QUOTED_ARRAY.sub("...", problem)
         if problem not in self._failures:
             self._say(f"  {recipe}: it {problem[:120]}")
         self._failures.setdefault(problem, []).append(str(recipe))
@@ -130,20 +148,19 @@ def _ways_to_call(target: Target) -> Iterator[list[Recipe]]:
     data_parameters = [*(each[0] for each in target.methods.values() if each)]
     if target.kind == "function":
         data_parameters = list(target.parameters[:1])
-    data_doc = " ".join(each.doc for each in data_parameters) or target.doc
+    elif _constructor_takes_data(target):
+        data_parameters.append(target.parameters[0])
+    data_doc = " ".join(each.doc for each in data_parameters).strip() or target.doc
     conversions: list[str | None] = [None]
     if target.uses_torch:
         conversions += [TENSOR, SINGLE_TENSOR]
     for feed in likeliest_first(data_doc, is_estimator=target.is_estimator):
         for call in _calls(target, feed):
             for convert in conversions:
-                recipes = [
-                    _with_arguments(replace(call, convert=convert), bare) for bare in (False, True)
-                ]
-                possible = [each for each in recipes if each]
-                if possible:
-                    is_one_call = possible[0].arguments == possible[-1].arguments
-                    yield possible[:1] if is_one_call else possible
+                converted = replace(call, convert=convert)
+                recipes = [_with_arguments(converted, extent) for extent in EXTENTS]
+                if different := {each.arguments: each for each in recipes if each}:
+                    yield list(different.values())
 
 
 def _calls(target: Target, feed: Feed) -> Iterator[Recipe]:
@@ -151,39 +168,58 @@ def _calls(target: Target, feed: Feed) -> Iterator[Recipe]:
     if target.kind == "function":
         yield recipe
         return
-    first = next(iter(target.parameters), None)
-    takes_data = first is not None and _DATA_NAMES.fullmatch(first.name) is not None
-    if target.is_estimator and feed.is_plain and not (takes_data and first and first.is_required):
+    takes_data = _constructor_takes_data(target)
+    needs_data = takes_data and target.parameters[0].is_required
+    if target.is_estimator and feed.is_plain and not needs_data:
         yield replace(recipe, as_estimator=True)
     if target.kind == "instance":
         return
     if takes_data:
-        for method in [*target.methods, None]:
-            yield replace(recipe, method=method, data_in_constructor=True)
+        yield from _calls_on_held_data(replace(recipe, data_in_constructor=True))
     for method, parameters in target.methods.items():
         if parameters:
             yield replace(recipe, method=method)
 
 
-def _with_arguments(recipe: Recipe, bare: bool) -> Recipe | None:
+def _constructor_takes_data(target: Target) -> bool:
+    return any(_DATA_NAMES.fullmatch(each.name) for each in target.parameters[:1])
+
+
+def _calls_on_held_data(recipe: Recipe) -> Iterator[Recipe]:
+    """For a class whose constructor takes the data."""
+    target = recipe.target
+    for preparations in dict.fromkeys([(), target.preparations]):
+        prepared = replace(recipe, preparations=preparations)
+        yield from (replace(prepared, method=method) for method in target.methods)
+        if target.step:
+            yield replace(prepared, method=target.step, is_repeated=True)
+    yield recipe
+
+
+def _with_arguments(recipe: Recipe, extent: Extent) -> Recipe | None:
     """None if a required parameter cannot be guessed."""
     target, feed = recipe.target, recipe.feed
     if target.kind == "instance":
         return recipe
     takes_data = target.kind == "function" or recipe.data_in_constructor
     arguments = arguments_for(
-        target.parameters[1:] if takes_data else target.parameters, feed, bare=bare
+        target.parameters[1:] if takes_data else target.parameters, feed, extent
     )
     of_method = []
-    if recipe.method:
+    if recipe.method and not recipe.is_repeated:
         parameters = target.methods[recipe.method][0 if recipe.data_in_constructor else 1 :]
-        guessed = arguments_for(parameters, feed, bare=bare, of_method=True)
+        guessed = arguments_for(parameters, feed, extent, of_method=True)
         if guessed is None:
             return None
         of_method = guessed
     if arguments is None:
         return None
-    every = [*arguments, *of_method]
+    # A method's optional parameter only overrides the constructor's.
+    given = {each.name for each in arguments}
+    optional = {
+        each.name for each in target.methods.get(recipe.method or "", ()) if not each.is_required
+    }
+    every = [*arguments, *(each for each in of_method if each.name not in given & optional)]
     if recipe.as_estimator and any("X" in each.expression for each in every):
         return None  # an estimator is made before it sees the data
     if recipe.convert and not recipe.as_estimator:

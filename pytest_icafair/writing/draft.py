@@ -90,9 +90,14 @@ def _assumptions(draft: Draft) -> Iterator[str]:
         and not recipe.as_estimator
     ):
         assumed.append("its matrix is meant to be the mixing, not the unmixing")
+    if invented := [each for each in recipe.arguments if each.is_invented]:
+        values = ", ".join(f"{each.name}={each.expression}" for each in invented)
+        assumed.append(f"it is fair to set {values}")
     if not recipe.is_aligned:
         assumed.append("a later step aligns its bins")
-    if draft.kinds and (missing := [each for each in DEFAULT_KINDS if each not in draft.kinds]):
+    missing = [each for each in DEFAULT_KINDS if each not in (draft.kinds or DEFAULT_KINDS)]
+    # If we make the matrices, it is they that decide what can be separated.
+    if missing and not recipe.feed.kind:
         assumed.append(f"it is not meant for {' or '.join(missing)} sources, which it fails")
     if assumed:
         yield f"Assumed, for you to check: {'; '.join(assumed)}."

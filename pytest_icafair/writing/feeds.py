@@ -29,13 +29,20 @@ class Feed:
     # The adapter of ours that the function is wrapped in, with its arguments.
     wrapper: str | None = None
     axes: str = "channels, samples"
+    # The one kind of source that its matrices tell apart. None if it passes the signals on.
+    kind: str | None = None
     # A docstring that matches this makes it likelier.
-    hint: str
+    hint: str = ""
 
     @property
     def is_whitened(self) -> bool:
         """Whether the target sees ``K @ X``, so that its matrices must be multiplied by ``K``."""
         return bool(self.lines)
+
+    @property
+    def n_iterations(self) -> int:
+        """For a target with no default. An iteration on an STFT costs more, and fewer will do."""
+        return 30 if self.problem == "room" else 200
 
     @property
     def is_plain(self) -> bool:
@@ -47,11 +54,10 @@ _SAMPLES = r"(n_?)?(samp|time|obs|point)\w*"
 _CHANNELS_FIRST = rf"{_CHANNELS} *(,|x|by) *{_SAMPLES}"
 _SAMPLES_FIRST = rf"{_SAMPLES} *(,|x|by) *{_CHANNELS}"
 _WHITE = r"(pre-?)?whitened|sphered"
-_MATRICES = r"matrices|diagonali"
 
 
 def _stft_feeds() -> list[Feed]:
-    words = {"bins": r"(freq|bin)", "channels": r"(chan|mic)", "frames": r"(frame|time)"}
+    words = {"bins": r"(freq|bin)", "channels": r"(chan|mic|src|sour)", "frames": r"(frame|time)"}
     return [
         Feed(
             description=f"an STFT of ({', '.join(order)})",
@@ -87,19 +93,19 @@ FEEDS = (
         description="a stack of block covariances",
         data="matrices",
         lines=_WHITENING + _BLOCKS,
-        hint=_MATRICES,
+        kind="non-stationary",
     ),
     Feed(
         description="a stack of lagged covariances",
         data="matrices",
         lines=_WHITENING + _LAGS,
-        hint=_MATRICES,
+        kind="coloured",
     ),
     Feed(
         description="block covariances, stacked along the last axis",
         data="matrices.T",
         lines=_WHITENING + _BLOCKS,
-        hint=_MATRICES,
+        kind="non-stationary",
     ),
 )
 
@@ -112,6 +118,8 @@ def likeliest_first(data_doc: str, *, is_estimator: bool) -> list[Feed]:
     def rank(feed: Feed) -> tuple[bool, ...]:
         is_white_signals = feed.data.startswith("white")
         return (
+            # Last, since a method for signals may take matrices too, and separate by accident.
+            feed.kind is not None,
             re.search(feed.hint, text) is None,
             not (is_white_signals if wants_white else feed.is_plain),
             is_estimator and feed.axes == "channels, samples",

@@ -29,6 +29,11 @@ class Argument:
     # Whether it goes to the method, and not to the function or the constructor.
     of_method: bool = False
 
+    @property
+    def is_invented(self) -> bool:
+        """Whether it is a number that we chose, because the target has no default that works."""
+        return self.expression[0].isdigit()
+
 
 @dataclass(frozen=True, kw_only=True)
 class Recipe:
@@ -41,6 +46,9 @@ class Recipe:
     # For a class that a function runs: the method to call, and whether it gets the data.
     method: str | None = None
     data_in_constructor: bool = False
+    # The methods that are called first, and whether the method is called once for each iteration.
+    preparations: tuple[str, ...] = ()
+    is_repeated: bool = False
     arguments: tuple[Argument, ...] = ()
     # For each field of a Separation, the expression that gives it. None switches a part off.
     parts: dict[str, str | None] = field(default_factory=dict)
@@ -48,8 +56,7 @@ class Recipe:
     n_items: int = 0
     is_aligned: bool = True
     takes_options: bool = False
-    # What the maintainer should check, and what looks like a fault.
-    assumptions: tuple[str, ...] = ()
+    # What looks like a fault.
     findings: tuple[str, ...] = ()
 
     def __str__(self) -> str:
@@ -137,7 +144,7 @@ def _needs_no_function(recipe: Recipe) -> bool:
     is_one_array = list(recipe.parts.values()) == ["result"] and "mixing" not in recipe.parts
     every_name = {name for names in SETTING_NAMES.values() for name in names}
     # The suite fills each parameter that has one of these names, so all must mean what they say.
-    filled = {each.name for each in recipe.target.parameters if each.name in every_name}
+    filled = every_name & {each.name for each in recipe.target.parameters if each.is_in_signature}
     given = {each.name for each in recipe.arguments if each.setting}
     is_all_given = filled == given and len(given) == len(recipe.arguments)
     return is_all_given and (is_one_array or recipe.parts == {"separation": "result"})
@@ -164,7 +171,11 @@ def _calls(recipe: Recipe, assignment: str) -> Iterator[str]:
         return
     first, second = ([data], []) if recipe.data_in_constructor else ([], [data])
     yield from bracketed(f"model = {name}(", [*first, *_keywords(recipe)], indent=INDENT)
-    if recipe.method:
+    yield from (f"{INDENT}model.{each}()" for each in recipe.preparations)
+    if recipe.is_repeated:
+        yield f"{INDENT}for _ in range({recipe.feed.n_iterations}):"
+        yield f"{2 * INDENT}{assignment}model.{recipe.method}()"
+    elif recipe.method:
         method = "model" if recipe.method == "__call__" else f"model.{recipe.method}"
         keywords = _keywords(recipe, of_method=True)
         yield from bracketed(f"{assignment}{method}(", [*second, *keywords], indent=INDENT)

@@ -8,6 +8,7 @@ from typing import Any, Literal, TypeVar
 from .._validation import BadInput
 from ..contracts import CONTRACTS
 from ..mixtures.sources import KINDS
+from ..separators.base import DEFAULT_KINDS
 from . import abilities
 from .abilities import Outcome
 from .parameters import Parameter
@@ -21,6 +22,8 @@ Grid = dict[str, list[Any]]
 _PLAIN_SECONDS, _FAST_SECONDS = 0.06, 1.5
 _FIRST_LIMIT_SECONDS = 180
 _MOST_VALUES, _MOST_OPTIONS = 5, 6
+# Each value runs the suite once more, so their easy fits may take only this long together.
+_SECONDS_FOR_VALUES = 0.6
 # Options that are never tried, with the reason.
 _NOT_OPTIONS = {
     r"verbos|print|debug|display|show|plot|progress|log_|logg|quiet|silent|record|time_|track": (
@@ -31,7 +34,12 @@ _NOT_OPTIONS = {
     r"^copy|overwrite|inplace|in_place": "lets the input be changed",
     r"^(return|ret|compute|full)_": "changes what is returned",
 }
+_TOO_SLOW = "a fit is too slow"
 _HARD = {"condition": 100, "awkward": "offset"}
+_ONLY_UNLIKE_SOURCES = (
+    "It did separate sources that differ in kurtosis. A method that needs that, such as FOBI, "
+    "cannot pass the suite, whose sources of one kind share a distribution."
+)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -70,7 +78,7 @@ class Surveyor:
         survey = Survey(recipe=self._recipe, kinds=kinds, seconds_per_fit=seconds)
         self._say(f"  It separates {' and '.join(kinds or ['its'])} sources, in {seconds:.2g} s.")
         if survey.effort == "quick":
-            slow = {each.name: "a fit is too slow" for each in self._candidates()}
+            slow = {each.name: _TOO_SLOW for each in self._candidates()}
             return replace(survey, left_out=slow)
         survey = self._with_options(survey)
         promises = [name for name, contract in CONTRACTS.items() if contract.promise == name]
@@ -85,8 +93,14 @@ class Surveyor:
         except (Lost, BadInput):
             return None
 
-    def _separates(self, kind: str | None, options: Any = None, changes: Any = None) -> Outcome:
-        arguments = self._recipe, kind, self._seed, options or {}, changes or {}
+    def _separates(
+        self,
+        kind: str | None,
+        options: Any = None,
+        changes: Any = None,
+        recipe: Recipe | None = None,
+    ) -> Outcome:
+        arguments = recipe or self._recipe, kind, self._seed, options or {}, changes or {}
         try:
             return self._worker.run(self._limit, abilities.separates, *arguments)
         except (Lost, BadInput) as error:
@@ -105,18 +119,30 @@ class Surveyor:
             if outcomes["its"].problem is None:
                 return None, outcomes["its"].seconds
         else:
-            outcomes = {}
-            for kind in declared or KINDS:
+            outcomes, only_kind = {}, self._recipe.feed.kind
+            for kind in declared or ([only_kind] if only_kind else KINDS):
                 # Our non-stationary sources are super-Gaussian too, so they would show nothing.
                 is_covered = "super-gaussian" in _passed(outcomes) and not declared
                 if not (kind == "non-stationary" and is_covered):
                     outcomes[kind] = self._separates(kind)
             if passed := _passed(outcomes):
+                self._note_crashes(outcomes)
                 return tuple(declared or passed), outcomes[passed[0]].seconds
         lines = [f"  On {kind} sources, it {each.problem}." for kind, each in outcomes.items()]
+        if len(outcomes) == len(KINDS) and self._recipe.target.kind != "ready":
+            lines.append(_ONLY_UNLIKE_SOURCES)
         raise BadInput(
             "\n".join([f"{self._recipe} does not separate the suite's easiest problems:", *lines])
         )
+
+    def _note_crashes(self, outcomes: dict[str, Outcome]) -> None:
+        """A method may not suit a kind of source, but that is no reason for it to break."""
+        findings = [
+            f"On {kind} sources: {str(each.problem).partition('. ')[0].rstrip('.')}."
+            for kind, each in outcomes.items()
+            if each.has_crashed and kind in DEFAULT_KINDS
+        ]
+        self._recipe = replace(self._recipe, findings=(*self._recipe.findings, *findings))
 
     def _candidates(self) -> Iterator[Parameter]:
         if self._recipe.target.kind == "ready":
@@ -138,8 +164,10 @@ class Surveyor:
         for parameter in self._candidates():
             name, values = parameter.name, [parameter.default, *_other_values(parameter)]
             reasons = [why for names, why in _NOT_OPTIONS.items() if re.search(names, name.lower())]
-            if len(survey.options) >= (_MOST_OPTIONS if survey.effort == "plain" else 3):
+            if len(survey.options) >= _MOST_OPTIONS:
                 reasons.append("there are enough options already")
+            if not _has_time_for_a_value(survey):
+                reasons.append(_TOO_SLOW)
             if not reasons and self._ask(
                 abilities.is_swallowed, survey.kinds, self._seed, name, values
             ):
@@ -148,7 +176,10 @@ class Surveyor:
                 survey.left_out[name] = reasons[0]
                 continue
             for value in values[1:]:
-                self._place(survey, parameter, value, problems)
+                if _has_time_for_a_value(survey):
+                    self._place(survey, parameter, value, problems)
+                else:
+                    survey.left_out[f"{name}={value!r}"] = _TOO_SLOW
         if not (survey.options or survey.broken_options or survey.narrow_options):
             self._recipe = without_options
         return survey
@@ -170,12 +201,16 @@ class Surveyor:
         index, changes, outcome = failures[0]
         is_declared_word = isinstance(value, str) and value in parameter.declared_values
         has_ended = outcome.has_crashed or outcome.seconds > 0
-        if any(changes for _, changes, _ in failures) and isinstance(value, bool):
+        skips_whitening = name == "whiten" and not value and not outcome.has_crashed
+        fails_when_hard = any(changes for _, changes, _ in failures) and isinstance(value, bool)
+        if skips_whitening or fails_when_hard:
             survey.left_out[label] = "needs data that are already centred or whitened"
         elif changes:
             survey.options.setdefault(name, [parameter.default]).append(value)
         elif index > 0 and not outcome.has_crashed:
             survey.narrow_options.setdefault(name, []).append(value)
+        elif outcome.seconds > 0 and self._separates_if_transposed(problems[0][0], {name: value}):
+            survey.left_out[label] = "gives its matrix transposed, unlike the default"
         elif is_declared_word and has_ended:
             survey.broken_options.setdefault(name, []).append(value)
         elif value in parameter.mentioned_values and outcome.has_crashed:
@@ -184,6 +219,22 @@ class Surveyor:
             survey.left_out[label] = "does not separate"
         else:
             survey.left_out[label] = str(outcome.problem)
+
+    def _separates_if_transposed(self, kind: str | None, options: dict[str, Any]) -> bool:
+        matrix, times, whitening = (self._recipe.parts.get("unmixing") or "").partition(" @ ")
+        if not matrix or self._recipe.as_estimator:
+            return False
+        turned = replace(self._recipe, parts={"unmixing": f"{matrix}.T{times}{whitening}"})
+        return self._separates(kind, options, recipe=turned).problem is None
+
+
+def _has_time_for_a_value(survey: Survey) -> bool:
+    """Whether one more value of an option can be tested."""
+    n_values = sum(len(values) - 1 for values in survey.options.values())
+    n_values += sum(map(len, survey.broken_options.values()))
+    return (
+        survey.effort == "plain" or (n_values + 1) * survey.seconds_per_fit <= _SECONDS_FOR_VALUES
+    )
 
 
 def _passed(outcomes: dict[str, Outcome]) -> list[str]:

@@ -105,6 +105,112 @@ class WithOptions(Sound):
         return np.eye(count) if self.start_at == "identity" else super().start(count)
 
 
+def one_matrix_for_each_frame(Z):
+    """Z is (bins, channels, frames)."""
+    return np.tile(np.eye(Z.shape[1]), (Z.shape[2], 1, 1))
+
+
+def needs_a_lag(X, lag=None):
+    white, K = panel.whitened(X, len(X))
+    lagged = white[:, lag:] @ white[:, :-lag].T
+    return np.linalg.eigh(lagged + lagged.T)[1].T @ K
+
+
+def idle_by_default(Z, n_iter=0):
+    """Z is (bins, channels, frames)."""
+    return reference.auxiva(Z, n_iter=n_iter)
+
+
+class InStages:
+    def __init__(self, X):
+        self.X = X
+
+    def whiten(self):
+        self.white, self.K = panel.whitened(self.X, len(self.X))
+
+    def optimise(self):
+        return reference.jade(self.white)
+
+
+class StepByStep:
+    def __init__(self, X):
+        self.X, self.W, self.n_steps = X, np.eye(len(X)), 0
+
+    def step(self):
+        self.n_steps += 1
+        if self.n_steps == 20:
+            self.W = reference.jade(self.X)
+
+
+def with_keywords(X, **keywords):
+    """Separate.
+
+    Parameters
+    ----------
+    seed : int, optional
+        Seeds the start.
+    """
+    return faults.ica(X, len(X), keywords["seed"])
+
+
+def needs_unlike_sources(X):
+    white, K = panel.whitened(X, len(X))
+    return np.linalg.eigh(white * (white**2).sum(axis=0) @ white.T)[1].T @ K
+
+
+def quotes_its_data(X):
+    raise TypeError(f"Cannot use {X}")
+
+
+def in_two_conventions(X, method: Literal["rows", "columns"] = "rows"):
+    return reference.jade(X) if method == "rows" else reference.jade(X).T, X
+
+
+class HoldsAnStft:
+    """Separate. Transpose an STFT of (n_channels, n_bins, n_frames) first.
+
+    observations : array of (n_frames, n_bins, n_src)
+    """
+
+    def __init__(self, observations):
+        self.observations = observations
+
+    def calc_a(self): ...
+    def calc_b(self): ...
+    def calc_c(self): ...
+    def calc_d(self): ...
+
+    def run(self, n_iter):
+        return reference.auxiva(self.observations.transpose(1, 2, 0), n_iter=n_iter)
+
+
+class TakesItTwice:
+    def __init__(self, n_src=None):
+        self.n_src = n_src
+
+    def forward(self, X, n_src=None):
+        return reference.jade(X, n_sources=n_src or self.n_src)
+
+
+def may_skip_whitening(X, whiten=True):
+    return reference.jade(X) if whiten else np.eye(len(X))
+
+
+def takes_any_array(data):
+    """Diagonalise matrices that are made from the data."""
+    return panel.joint_rotation(data) if data.ndim == 3 else reference.jade(data)
+
+
+def with_a_history(X, return_history=False):
+    return (reference.jade(X), [0.5, 0.1]) if return_history else reference.jade(X)
+
+
+def breaks_on_light_tails(X):
+    if np.mean(X**4, axis=1).max() < 3 * np.mean(X**2, axis=1).max() ** 2:
+        raise ValueError("no peak")
+    return reference.jade(X)
+
+
 def exits_on_integers(X):
     if X.dtype.kind == "i":
         os._exit(0)

@@ -3,9 +3,13 @@
 import pytest
 
 from pytest_icafair import check
+from pytest_icafair._validation import BadInput
+from pytest_icafair.writing.answers import try_call
 from pytest_icafair.writing.calls import CallSearch
-from pytest_icafair.writing.recipe import adapter_of
+from pytest_icafair.writing.feeds import FEEDS
+from pytest_icafair.writing.recipe import Recipe, adapter_of
 from pytest_icafair.writing.source import load
+from pytest_icafair.writing.survey import Survey, Surveyor
 from pytest_icafair.writing.target import describe
 
 
@@ -32,6 +36,12 @@ def found(path):
         ("of_an_stft", 'result.conj()) separator = time_frequency(adapted, axes="frames, b', None),
         ("OwnNames", 'axes="channels, samples", unmixing="W", mean="centre"', "contract-held-out"),
         ("Runs", "model = Runs(X.T) model.run() return Separation(sources=model.S)", "noise-high"),
+        ("needs_a_lag", "needs_a_lag(X, lag=1)", None),
+        ("idle_by_default", "idle_by_default(X, n_iter=30)", None),
+        ("InStages", "model.whiten() result = model.optimise()", "robust-gains"),
+        ("StepByStep", "for _ in range(200): model.step()", "robust-gains"),
+        ("with_keywords", "with_keywords(X, seed=seed)", "robust-gains"),
+        ("TakesItTwice", "(n_src=n_sources) result = model.forward(X) ", "contract-count"),
     ],
 )
 def test_a_call_is_found_and_its_adapter_passes(name, expected, scenario):
@@ -53,3 +63,70 @@ def test_choices_are_read_from_annotations_constraints_docstrings_and_defaults()
         "verbose": (True, False),
     }
     assert values("sklearn.decomposition:FastICA")["fun"] == ("cube", "exp", "logcosh")
+
+
+def test_matrices_that_are_not_one_for_each_bin_are_no_answer():
+    feed = next(each for each in FEEDS if each.axes == "bins, channels, frames")
+    target = describe("tests.writing.strangers:one_matrix_for_each_frame")
+    tried = try_call(Recipe(target=target, feed=feed), 0, 0)
+    assert tried.ran
+    assert tried.recipe is None
+
+
+def surveyed(name):
+    target = describe(f"tests.writing.strangers:{name}")
+    recipe = CallSearch(SameProcess(), target, 0, lambda line: None).find()
+    return Surveyor(SameProcess(), recipe, 0, lambda line: None).survey(None)
+
+
+def test_signals_are_tried_before_matrices():
+    assert found("tests.writing.strangers:takes_any_array")[0] == ""
+
+
+def test_a_method_that_needs_unlike_sources_is_told_why_it_gets_no_file():
+    with pytest.raises(BadInput, match="differ in kurtosis"):
+        surveyed("needs_unlike_sources")
+
+
+def test_an_error_that_quotes_the_data_is_listed_once():
+    with pytest.raises(BadInput) as raised:
+        found("tests.writing.strangers:quotes_its_data")
+    assert str(raised.value).count("Cannot use") == 1
+
+
+def test_a_diagonaliser_is_tested_only_on_sources_that_our_matrices_tell_apart():
+    assert surveyed("diagonalises").kinds == ("non-stationary",)
+
+
+def test_an_option_that_transposes_the_answer_is_not_said_to_fail():
+    assert "transposed" in surveyed("in_two_conventions").left_out["method='columns'"]
+
+
+def test_the_documented_axes_and_the_likeliest_method_are_tried_first():
+    said = []
+    CallSearch(
+        SameProcess(), describe("tests.writing.strangers:HoldsAnStft"), 0, said.append
+    ).find()
+    assert said == ["  HoldsAnStft(...).run on an STFT of (frames, bins, channels): separates"]
+
+
+def test_skipping_the_whitening_is_not_said_to_fail():
+    assert "already" in surveyed("may_skip_whitening").left_out["whiten=False"]
+
+
+def test_a_flag_that_yields_no_part_is_not_set():
+    assert found("tests.writing.strangers:with_a_history")[0] == ""
+
+
+def test_a_slow_method_gets_fewer_values_of_its_options():
+    target = describe("tests.writing.strangers:WithOptions")
+    recipe = CallSearch(SameProcess(), target, 0, lambda line: None).find()
+    slow = Survey(recipe=recipe, kinds=("super-gaussian",), seconds_per_fit=0.5)
+    survey = Surveyor(SameProcess(), recipe, 0, lambda line: None)._with_options(slow)
+    assert survey.broken_options == {"contrast": ["broken"]}
+    assert survey.left_out["start_at"] == "a fit is too slow"
+
+
+def test_a_crash_on_one_kind_of_source_is_a_finding():
+    findings = surveyed("breaks_on_light_tails").recipe.findings
+    assert findings == ("On sub-gaussian sources: raised ValueError: no peak.",)
