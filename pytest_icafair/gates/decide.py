@@ -101,7 +101,10 @@ def _outcome(
 def _problem(evidence: Record | Skip | OwnSkip, heading: Heading, usage: Usage) -> str | None:
     """What the separator did wrong, or why a check that the user asked for was not made."""
     if isinstance(evidence, Record) and evidence.failure:
-        return _describe(evidence.failure, heading, usage)
+        described = _describe(evidence.failure, heading, usage)
+        if evidence.unchecked:
+            return f"{described}\n{_cannot_check(heading, evidence.unchecked)}"
+        return described
     if isinstance(evidence, Record) and evidence.unchecked:
         return f"{_cannot_check(heading, evidence.unchecked)} Its score alone would pass."
     if isinstance(evidence, Skip) and evidence.was_requested:

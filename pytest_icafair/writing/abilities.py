@@ -9,6 +9,7 @@ import numpy as np
 from .. import reference
 from .._validation import BadInput, MissingExtra
 from ..contracts import CONTRACTS
+from ..contracts.consistency import CHECKS
 from ..contracts.model import Usage
 from ..contracts.trial import Trial
 from ..gates.attempt import attempt
@@ -17,12 +18,13 @@ from ..gates.plan import Effort, Plan, Skip, plan, plan_easy_problem
 from ..gates.record import Record
 from ..gates.run import run
 from ..scenario.library import shipped
+from ..scoring.thresholds import LOOSE
 from ..separators import adapt
 from ..separators.base import Separator, Settings
 from ..separators.calling import call_isolated
 from ..separators.forms import SIGNALS
 from ..separators.variants import variants_of
-from .probes import LOOSE, probe
+from .probes import probe
 from .recipe import Recipe, adapter_of
 from .source import load
 
@@ -87,7 +89,7 @@ def keeps(recipe: Recipe, kinds: Any, seed: int, promise: str) -> bool:
     separator = _separator(recipe, kinds)
     model = separator.form.model or "instantaneous"
     # A known failure ends at its first miss, which is all that is needed here.
-    effort = Effort(seed=seed, known_failure=True, with_levels=False)
+    effort = Effort(seed=seed, known_failure=True, with_levels=False, waived=CHECKS)
     for scenario in shipped():
         if scenario.contract == promise and scenario.model == model:
             planned = plan(separator, replace(scenario, trials=2), effort)

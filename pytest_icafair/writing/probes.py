@@ -8,11 +8,9 @@ from ..mixtures.mixture import Mixture
 from ..mixtures.sources import draw_sources
 from ..problems.noisy import noisy_mixture
 from ..problems.room import room_mixture
-from ..scoring.thresholds import Fraction, Threshold
+from ..scoring.thresholds import LOOSE, Fraction, Threshold
 
 _SOURCES, _SAMPLES, _SIGMA = 3, 1500, 0.03
-# 10 dB. Doing nothing stays near 0 dB, and even a weak method is well above it.
-LOOSE = Fraction(0.01)
 
 
 def probe(problem: str, seed: int, number: int, n_spare: int = 0) -> tuple[Mixture, Threshold]:

@@ -1,6 +1,7 @@
 """Run a draft with pytest in another process, and carry on past a test that hangs or exits."""
 
 import json
+import re
 import sys
 import time
 from collections.abc import Callable, Collection
@@ -84,6 +85,8 @@ def _result(event: dict[str, Any]) -> Result:
     message = event.get("message") or ""
     # A low score with no diagnosis has no headline, and the line with its figures stands for it.
     reason = event.get("headline") or message.partition("\n")[2].partition("\n")[0] or message
+    # Beside a scenario's name, the reader needs to hear what fails, and not what passes.
+    reason = re.sub(r"The same draw passes without .*\((.*)\)", r"Cannot separate with \1", reason)
     return Result(
         suite=event["test"].partition("[")[0],
         scenario=event["scenario"],

@@ -6,6 +6,9 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
 
+from ..contracts import CONTRACTS
+from ..contracts.consistency import CHECKS
+from ..scenario.library import shipped
 from .draft import FUZZ, MAIN, NARROW, Draft, as_text
 from .known import Result, known_failures
 
@@ -30,6 +33,9 @@ class Revision:
     def revise(self, results: Sequence[Result]) -> bool:
         """Change the draft so that these results would not recur. False if there is no need."""
         bad = [result for result in results if result.outcome in ("failed", "lost")]
+        # A side effect fails every test, until its own test is listed as a known failure.
+        side_effects = [each for each in bad if self._is_a_new_side_effect(each)]
+        bad = side_effects or bad
         # The search would find the suite's failures again, until those are listed as known.
         is_search_due = not any(result.suite == MAIN for result in bad)
         for result in bad:
@@ -41,11 +47,15 @@ class Revision:
         is_shortened = self._shorten(results)
         return bool(bad) or is_shortened
 
+    def _is_a_new_side_effect(self, result: Result) -> bool:
+        is_new = result.suite == MAIN and result.name not in self.findings
+        return is_new and result.can_be_known and _contract_of(result) in CHECKS
+
     def _revise_suite(self, result: Result) -> None:
         draft, scenario = self.draft, result.scenario
         if scenario.startswith("parity"):
             self.draft = replace(draft, like=None)
-        elif scenario.startswith("promise") and not _is_an_ordinary_failure(result):
+        elif scenario.startswith("promise") and not _is_a_finding(result):
             self._withdraw_promise(result)
         elif result.suite == NARROW:
             name = (result.variant or "").partition(":")[0]
@@ -70,7 +80,7 @@ class Revision:
         promises = tuple(each for each in draft.promises if each not in broken)
         default_promises = draft.default_promises
         if result.suite == MAIN and draft.options:
-            default_promises = (*default_promises, *broken)
+            default_promises += tuple(each for each in broken if each != "options-matter")
         else:
             default_promises = tuple(
                 each for each in default_promises if each not in result.scenario
@@ -167,10 +177,18 @@ def _why_it_cannot_run(result: Result) -> str:
     return "fails only in some runs" if _is_stale(result) else result.reason
 
 
-def _is_an_ordinary_failure(result: Result) -> bool:
-    """Whether a promise's test failed by a crash or a low score, which says nothing of it."""
-    has_other_cause = "promised" not in result.message and "cannot be made" not in result.message
-    return result.suite == MAIN and result.can_be_known and has_other_cause
+def _contract_of(result: Result) -> str | None:
+    return next((each.contract for each in shipped() if each.name == result.scenario), None)
+
+
+def _is_a_finding(result: Result) -> bool:
+    """Whether a promise's test shows a fault, and not that the target makes no such promise."""
+    if result.suite != MAIN or not result.can_be_known or "cannot be made" in result.message:
+        return False
+    contract = _contract_of(result)
+    is_a_further_test = contract is not None and CONTRACTS[contract].promise != contract
+    is_a_crash_or_a_low_score = "promised" not in result.message
+    return is_a_further_test or is_a_crash_or_a_low_score
 
 
 def _is_stale(result: Result) -> bool:

@@ -81,11 +81,22 @@ class Surveyor:
             slow = {each.name: _TOO_SLOW for each in self._candidates()}
             return replace(survey, left_out=slow)
         survey = self._with_options(survey)
-        promises = [name for name, contract in CONTRACTS.items() if contract.promise == name]
-        kept = [each for each in promises if self._ask(abilities.keeps, kinds, self._seed, each)]
+        kept = list(self._promises(survey))
         like = self._ask(abilities.matching_reference, kinds, self._seed)
         self._say(f"  It keeps these promises: {', '.join(kept) or 'none'}.")
         return replace(survey, recipe=self._recipe, promises=tuple(kept), like=like)
+
+    def _promises(self, survey: Survey) -> Iterator[str]:
+        for name in dict.fromkeys(each.promise for each in CONTRACTS.values() if each.promise):
+            if name == "options-matter":
+                # Only a run with the options can tell. If it fails there, it is taken out again.
+                is_kept = bool(survey.options)
+            elif name == "refuses-nan" and self._recipe.feed.is_whitened:
+                is_kept = False  # it would be our own whitening that refuses
+            else:
+                is_kept = bool(self._ask(abilities.keeps, survey.kinds, self._seed, name))
+            if is_kept:
+                yield name
 
     def _ask(self, question: Callable[..., T], *arguments: Any) -> T | None:
         try:

@@ -106,3 +106,12 @@ def test_a_file_for_a_torch_estimator_fails_when_its_transform_does_not_centre(u
     )
     result = user.run(FILE, "-x", subprocess=True)
     assert "transform(X) does not repeat fit_transform(X)" in result.text
+
+
+@pytest.mark.slow
+def test_a_side_effect_is_one_known_failure_and_hides_no_other_test(user):
+    result, text = write(user, "tests.faults:centres_in_place")
+    assert result.ret == pytest.ExitCode.OK
+    assert '"contract-input-unchanged": ' in text
+    assert '"noise' not in text
+    assert '"uses-seed"' in text
