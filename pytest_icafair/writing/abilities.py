@@ -103,18 +103,16 @@ def matching_reference(recipe: Recipe, kinds: Any, seed: int) -> str | None:
     planned = plan_easy_problem(_separator(recipe, kinds), seed)
     if isinstance(planned, Skip) or (ours := _outputs(planned)) is None:
         return None
-    domain = planned.domain
+    agreement_db = {}
     for name in reference.__all__:
         other = adapt(getattr(reference, name))
+        if other.form is not planned.separator.form:
+            continue
         with suppress(MissingExtra, BadInput):
-            is_comparable = other.form is planned.separator.form
-            theirs = _outputs(planned.for_reference(other)) if is_comparable else None
-            if (
-                theirs is not None
-                and domain.agreement_db(ours, theirs) >= domain.close_agreement_db
-            ):
-                return name
-    return None
+            if (theirs := _outputs(planned.for_reference(other))) is not None:
+                agreement_db[name] = planned.domain.agreement_db(ours, theirs)
+    close = [name for name, db in agreement_db.items() if db >= planned.domain.close_agreement_db]
+    return max(close, key=agreement_db.__getitem__, default=None)
 
 
 def _outputs(planned: Plan) -> np.ndarray | None:
