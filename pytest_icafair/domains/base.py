@@ -76,6 +76,10 @@ class Domain(ABC):
     def in_bins(self, signals: Array, answer: Answer, mixture: Mixture) -> Array:
         """Signals as (bins, signals, time), in the bands in which each has a single gain."""
 
+    def why_uncalibrated(self, answer: Answer) -> str | None:
+        """What the library's thresholds were not calibrated for in this answer, if anything."""
+        return None
+
     def usual_threshold(self, mixture: Mixture) -> Threshold:
         """The threshold for one mixture when the user gives none."""
         if mixture.noise is None:

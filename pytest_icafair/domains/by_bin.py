@@ -47,6 +47,11 @@ class ByBin(Domain):
     has_kinds = False
     # Methods by bin run a set number of sweeps, and stop well short of their optimum.
     close_agreement_db = 28.0
+    calibrated_windows = range(256, 2049)
+
+    def why_uncalibrated(self, answer: Answer) -> str | None:
+        window = window_of(answer)
+        return None if window in self.calibrated_windows else f"a window of {window} samples"
 
     def recognises(self, returned: Any) -> bool:
         parts = [returned, *(getattr(returned, name, None) for name in PARTS)]

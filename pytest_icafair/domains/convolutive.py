@@ -155,6 +155,7 @@ class _InARoom(Domain):
 
 class Convolutive(_InARoom, ByBin):
     name = "convolutive"
+    calibrated_windows = range(512, 2049)
 
     def _window(self, answer: Answer, mixture: Mixture) -> int:
         return window_of(answer)

@@ -10,7 +10,6 @@ from ..baselines.compare import needs_every_draw
 from ..contracts.model import Usage
 from ..contracts.trial import NotApplicable, UnfitToCompare
 from ..scenario.drawing import draw_ahead
-from ..scoring.thresholds import ScoreOnly
 from ..separators import adapt
 from ..separators.naming import import_path
 from .attempt import Attempt, attempt
@@ -100,12 +99,10 @@ class _Run:
                 continue
             if result == "miss" and len(first_misses) < DRAWS_TO_EXPLAIN:
                 first_misses.append(latest)
-            if plan.checks_threshold and not isinstance(latest.trial.threshold, ScoreOnly):
-                doing_nothing.add(latest.trial)
+            doing_nothing.add(latest.trial)
             decision = plan.rule.decide(counted, self._count("miss"))
         if decision:
-            doing_nothing.refuse_if_it_passes_most()
-            return None
+            return doing_nothing.refuse_if_it_passes_most()
         first_miss = first_misses[0]
         if isinstance(first_miss.miss, UnfitToCompare):
             raise BadInput(

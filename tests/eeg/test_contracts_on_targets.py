@@ -13,9 +13,7 @@ def test_a_sound_model_is_not_failed(contract):
 
 
 def test_a_contract_that_does_not_suit_the_targets_says_so():
-    verdict = check(
-        Sound, Scenario(n_sources=3, targets=[1], fraction=0.3, contract="guess-used")
-    )
+    verdict = check(Sound, Scenario(n_sources=3, targets=[1], fraction=0.3, contract="guess-used"))
     assert verdict.outcome == "failed"
     assert "needs a scenario of 3 sources, with no fraction. Its score alone" in verdict.message
 

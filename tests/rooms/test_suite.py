@@ -1,5 +1,6 @@
 """Rooms through pytest, and on other people's separators."""
 
+import numpy as np
 import pytest
 
 from pytest_icafair import check, reference, time_frequency
@@ -68,3 +69,12 @@ def test_the_reference_is_like_another_auxiva_and_unlike_an_fdica():
     assert check(theirs, "parity-room", like=reference.auxiva)
     other = time_frequency(reference.pham_cardoso)
     assert check(other, "parity-room", like=reference.auxiva).outcome == "failed"
+
+
+def test_a_window_so_short_that_doing_nothing_would_pass_is_skipped():
+    def identity(Z):
+        return np.broadcast_to(np.eye(Z.shape[1], dtype=complex), (len(Z), *2 * Z.shape[1:2]))
+
+    verdict = check(time_frequency(identity, window=128, aligned=False), "room-3-sources")
+    assert verdict.outcome == "skipped"
+    assert "would pass a non-separator with a window of 128 samples" in verdict.message
