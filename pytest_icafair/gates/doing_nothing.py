@@ -39,7 +39,7 @@ class DoingNothing:
         while 2 * max(self._hits.values(), default=0) > self._n_draws:
             if self._n_draws >= _LEAST_DRAWS and not self._plan.checks_threshold:
                 reason = f"would pass a non-separator with {self._uncalibrated}"
-                return Skip(reason, "use a window of 512 to 2,048 samples")
+                return Skip(reason, "use a window of 1,024 samples")
             if self._n_draws >= _LEAST_DRAWS:
                 ((name, count),) = self._hits.most_common(1)
                 raise BadInput(

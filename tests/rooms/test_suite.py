@@ -71,10 +71,15 @@ def test_the_reference_is_like_another_auxiva_and_unlike_an_fdica():
     assert check(other, "parity-room", like=reference.auxiva).outcome == "failed"
 
 
-def test_a_window_so_short_that_doing_nothing_would_pass_is_skipped():
+@pytest.mark.parametrize(
+    ("window", "name"), [(128, "room-3-sources"), (512, "room-spare-microphone")]
+)
+def test_a_window_so_short_that_doing_nothing_would_pass_is_skipped(window, name):
     def identity(Z):
         return np.broadcast_to(np.eye(Z.shape[1], dtype=complex), (len(Z), *2 * Z.shape[1:2]))
 
-    verdict = check(time_frequency(identity, window=128, aligned=False), "room-3-sources")
+    verdict = check(time_frequency(identity, window=window, aligned=False), name)
     assert verdict.outcome == "skipped"
-    assert "would pass a non-separator with a window of 128 samples" in verdict.message
+    assert (
+        f"would pass a non-separator with aligned=False and a window of {window}" in verdict.message
+    )
