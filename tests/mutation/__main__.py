@@ -1,25 +1,30 @@
-"""Mutate an installed ICA library, and count the kills of its own tests and of the plugin.
+"""Mutate installed ICA libraries, and count the kills of their own tests and of the plugin.
 
 Judges:
   own       the library's own tests, less those that it fails unchanged
-  output    whether the output changes at all, where the library has a probe
-  plain     the user's file in tests/mutation/users/
-  baseline  that file, with a baseline stored from the unchanged library
-  fast      that file, with --icafair-fast
+  output    whether an answer changes, found by calling the library without the plugin
+  plain     the files that --icafair-write writes for the unchanged library, unedited
+  baseline  those files, with a baseline stored from the unchanged library
+  exact     the same with --icafair-exact, on the mutants that change an answer
 
-Cached verdicts do not notice a change to the plugin or to a user's file: give --redo.
+Everything is cached, so a stopped run goes on where it was, and a larger --count pays only for
+the new mutants. The cache does not notice a change to the plugin: delete its folder `written`,
+and give --redo.
 """
 
 import argparse
-import tempfile
+import multiprocessing
+import sys
 from pathlib import Path
 
-from .children import preload, run_each
-from .judges import JUDGES, PLUGIN_JUDGES, prepare
+from .judges import JUDGES
 from .mutants import sample
-from .report import print_survivors, print_table
+from .report import print_diagnoses, print_survivors, print_table
 from .subjects import SUBJECTS
-from .verdicts import Verdicts, is_kill
+from .trial import try_mutants
+from .verdicts import Verdicts
+
+NEEDS = {"baseline": "plain", "exact": "output"}
 
 
 def arguments():
@@ -28,13 +33,16 @@ def arguments():
         description=__doc__,
         formatter_class=argparse.RawDescriptionHelpFormatter,
     )
-    parser.add_argument("library", choices=[subject.name for subject in SUBJECTS])
-    parser.add_argument("--judges", nargs="+", choices=JUDGES, default=JUDGES)
+    parser.add_argument("libraries", nargs="+", choices=["all", *(s.name for s in SUBJECTS)])
+    parser.add_argument("--judges", nargs="*", choices=JUDGES, default=JUDGES, help="to run")
     parser.add_argument("--seed", type=int, default=0, help="of the sample of mutants")
-    parser.add_argument("--count", type=positive, help="of mutants, in place of the usual")
+    parser.add_argument("--count", type=positive, default=20, help="of mutants for each library")
     parser.add_argument("--jobs", type=positive, default=1)
     parser.add_argument("--cache", type=Path, default=Path("build/mutation"), metavar="DIR")
     parser.add_argument("--redo", choices=["survivors", "all"], help="by the plugin's judges")
+    parser.add_argument(
+        "--diagnoses", action="store_true", help="list plain's kills in place of the survivors"
+    )
     return parser.parse_args()
 
 
@@ -44,38 +52,34 @@ def positive(text):
     return int(text)
 
 
-def is_due(mutant, judge, verdicts, redo):
-    if judge == "baseline" and is_kill(verdicts.get(mutant, "plain")):
-        return False
-    # A fast run makes only checks that a plain one makes too.
-    if judge == "fast" and not is_kill(verdicts.get(mutant, "plain")):
-        return False
-    if (verdict := verdicts.get(mutant, judge)) is None:
-        return True
-    return judge in PLUGIN_JUDGES and (redo == "all" or (bool(redo) and not is_kill(verdict)))
+def judged(subject, asked):
+    """``{mutant: {judge: verdict}}``, in the order of the source."""
+    wanted = {*asked.judges, *map(NEEDS.get, asked.judges)}
+    judges = [judge for judge in JUDGES if judge in wanted]
+    cache = asked.cache.resolve()
+    cache.mkdir(parents=True, exist_ok=True)
+    mutants = sample(subject.sources(), asked.count, asked.seed)
+    print(f"\n{subject.label}: {len(mutants)} mutants, seed {asked.seed}", flush=True)
+    # A process for each library, since what one preloads may be what another mutates.
+    process = multiprocessing.get_context("fork").Process(
+        target=try_mutants, args=(subject, mutants, judges, cache, asked.jobs, asked.redo)
+    )
+    process.start()
+    process.join()
+    if process.exitcode != 0:
+        sys.exit(f"The run of {subject.name} did not finish.")
+    verdicts = Verdicts(cache, subject)
+    mutants.sort(key=lambda mutant: (mutant.path, mutant.start))
+    return {mutant: {judge: verdicts.get(mutant, judge) for judge in JUDGES} for mutant in mutants}
 
 
 def main():
     asked = arguments()
-    subject = next(subject for subject in SUBJECTS if subject.name == asked.library)
-    wanted = {*asked.judges, *(["plain"] if {"baseline", "fast"} & {*asked.judges} else [])}
-    judges = [judge for judge in JUDGES if judge in wanted and (judge != "output" or subject.probe)]
-    cache = asked.cache.resolve()
-    cache.mkdir(parents=True, exist_ok=True)
-    verdicts = Verdicts(cache, subject)
-    mutants = sample(subject.sources(), asked.count or subject.count, asked.seed)
-    print(f"{subject.distribution} {subject.version}: {len(mutants)} mutants, seed {asked.seed}")
-    preload(subject)
-    with tempfile.TemporaryDirectory() as work:
-        for judge in judges:
-            due = [mutant for mutant in mutants if is_due(mutant, judge, verdicts, asked.redo)]
-            if due and (command := prepare(judge, subject, cache, Path(work))):
-                for mutant, run in run_each(command, subject, due, work, asked.jobs):
-                    verdicts.put(mutant, judge, run)
-                    print({"survived": ".", "killed": "x", "timeout": "T"}[run.outcome], end="")
-                print()
-    print_survivors(mutants, judges, verdicts)
-    print_table(mutants, [j for j in JUDGES if j in judges or j not in PLUGIN_JUDGES], verdicts)
+    subjects = [subject for subject in SUBJECTS if {"all", subject.name} & {*asked.libraries}]
+    results = {subject.name: judged(subject, asked) for subject in subjects}
+    for cases in results.values():
+        (print_diagnoses if asked.diagnoses else print_survivors)(cases)
+    print_table({name: list(cases.values()) for name, cases in results.items()})
 
 
 if __name__ == "__main__":

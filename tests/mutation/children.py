@@ -10,7 +10,7 @@ import signal
 import sys
 import tempfile
 import traceback
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from importlib.machinery import SourceFileLoader
 from importlib.util import spec_from_file_location
 from pathlib import Path
@@ -23,15 +23,19 @@ import pytest_icafair
 MEMORY = 4 * 2**30
 PRELOAD = ["hypothesis", "scipy.optimize", "scipy.signal", "scipy.stats", "soundfile"]
 # No `addopts` or conftest of this project applies, since each child has a folder of its own.
-COMMON = ["-q", "--tb=line", "-p", "no:randomly", "-p", "no:cacheprovider", "-c", "pytest.ini"]
+COMMON = ["-q", "--tb=short", "-p", "no:randomly", "-p", "no:cacheprovider", "-c", "pytest.ini"]
 
 
 @dataclass(frozen=True)
 class Command:
-    arguments: tuple[str, ...]
-    test_file: str = ""  # the text of test_it.py
+    arguments: tuple[str, ...] = ()
+    files: dict[str, str] = field(default_factory=dict)  # the text of each, by name
+    entry_point: str | None = None  # if it tests only one
     ignored: frozenset[str] = frozenset()  # ids of tests that are not to be run
     cpu_limit: int = 3600
+
+    def plus(self, argument):
+        return replace(self, arguments=(*self.arguments, argument))
 
 
 @dataclass(frozen=True)
@@ -41,6 +45,7 @@ class Run:
     passed: list[str]
     failed: list[str]
     output: str
+    failure: str = ""  # the text of the first
 
 
 def preload(subject):
@@ -52,12 +57,12 @@ def preload(subject):
         sys.exit(f"Imported before it could be mutated: {', '.join(early)}")
 
 
-def run_each(command, subject, mutants, work, jobs=1):
+def run_each(command, subject, mutants, jobs=1):
     """Yield each mutant with its Run, as they finish. None stands for the unchanged library."""
     waiting, running = iter(mutants), {}
     while True:
         for mutant in itertools.islice(waiting, jobs - len(running)):
-            folder = Path(tempfile.mkdtemp(dir=work))
+            folder = Path(tempfile.mkdtemp(prefix="mutant-"))
             sys.stdout.flush()
             if (pid := os.fork()) == 0:
                 try:
@@ -74,17 +79,18 @@ def run_each(command, subject, mutants, work, jobs=1):
         if code in (-signal.SIGTERM, -signal.SIGKILL):
             sys.exit("A child was stopped from outside, which says nothing of its mutant.")
         outcome = {0: "survived", -signal.SIGXCPU: "timeout"}.get(code, "killed")
-        passed, failed, output = ((folder / name).read_text() for name in _Recorder.FILES)
+        passed, failed, *texts = ((folder / name).read_text() for name in _Recorder.FILES)
         shutil.rmtree(folder)
         cpu = usage.ru_utime + usage.ru_stime
-        yield mutant, Run(outcome, cpu, passed.splitlines(), failed.splitlines(), output)
+        yield mutant, Run(outcome, cpu, passed.splitlines(), failed.splitlines(), *texts)
 
 
 def _child(command, subject, mutant, folder):
     os.chdir(folder)
     for name in (*_Recorder.FILES, "pytest.ini"):
         Path(name).touch()
-    Path("test_it.py").write_text(command.test_file)
+    for name, text in command.files.items():
+        Path(name).write_text(text)
     log = os.open("output", os.O_WRONLY)
     os.dup2(log, 1)
     os.dup2(log, 2)
@@ -121,7 +127,7 @@ class MutantImporter(SourceFileLoader):
 class _Recorder:
     """A pytest plugin that writes ids as it goes, since the child may die at any moment."""
 
-    FILES = ("passed", "failed", "output")
+    FILES = ("passed", "failed", "output", "failure")
 
     def __init__(self, ignored):
         self.ignored, self.folder = ignored, Path.cwd()
@@ -133,5 +139,7 @@ class _Recorder:
         if report.failed or (report.passed and report.when == "call"):
             with (self.folder / report.outcome).open("a") as file:
                 print(report.nodeid, file=file)
+        if report.failed and not (self.folder / "failure").read_text():
+            (self.folder / "failure").write_text(report.longreprtext)
 
     pytest_collectreport = pytest_runtest_logreport

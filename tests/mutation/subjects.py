@@ -1,28 +1,30 @@
-"""The libraries that are mutated, and where their own tests are."""
+"""The libraries that are mutated, how they are called, and where their own tests are."""
 
-import subprocess
-import sys
-import tarfile
-import tempfile
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from importlib import metadata
 from pathlib import Path
 
 
 @dataclass(frozen=True)
 class Subject:
-    name: str  # also that of its user's file
+    name: str
     distribution: str
     files: tuple[str, ...]
-    count: int
-    tests: str
-    tests_in_sdist: bool = False
+    entry_points: tuple[str, ...]
+    tests: str  # a file that is installed, or a pattern of files in the sdist
+    tests_in_sdist: bool = True
+    sdist_version: str | None = None  # if not the installed one
+    conftest: str | None = None  # stands in for one that the sdist lacks
     preload: tuple[str, ...] = ()  # slow imports that load none of the files
-    probe: str | None = None  # a test that fails when the output changes at all
+    sole_callers: dict[str, str] = field(default_factory=dict)  # a file's only entry point
 
     @property
     def version(self):
         return metadata.version(self.distribution)
+
+    @property
+    def label(self):
+        return f"{self.name}-{self.version}"
 
     @property
     def installed(self):
@@ -31,29 +33,15 @@ class Subject:
     def sources(self):
         return {path: (self.installed / path).read_bytes() for path in self.files}
 
-    def tests_root(self, cache):
-        """The folder that ``tests`` is relative to, fetched if need be."""
-        if not self.tests_in_sdist:
-            return self.installed
-        root = cache / f"{self.name}-{self.version}-sdist"
-        if not root.exists():
-            with tempfile.TemporaryDirectory(dir=cache) as folder:
-                pip = [sys.executable, "-m", "pip", "download", "-q", "--no-deps", "-d", folder]
-                wanted = f"{self.distribution}=={self.version}"
-                subprocess.run([*pip, "--no-binary", self.distribution, wanted], check=True)
-                with tarfile.open(next(Path(folder).glob("*.tar.gz"))) as archive:
-                    archive.extractall(folder, filter="data")
-                next(path for path in Path(folder).iterdir() if path.is_dir()).rename(root)
-        return root
-
 
 SUBJECTS = [
     Subject(
         name="sklearn",
         distribution="scikit-learn",
         files=("sklearn/decomposition/_fastica.py",),
-        count=120,
+        entry_points=("sklearn.decomposition:FastICA", "sklearn.decomposition:fastica"),
         tests="sklearn/decomposition/tests/test_fastica.py",
+        tests_in_sdist=False,
         preload=("sklearn.datasets", "sklearn.linear_model", "sklearn.utils._testing"),
     ),
     Subject(
@@ -65,20 +53,48 @@ SUBJECTS = [
             "picard/_tools.py",
             "picard/dropin_sklearn.py",
         ),
-        count=100,
-        tests="picard/tests",
-        tests_in_sdist=True,
+        entry_points=("picard:Picard", "picard:picard"),
+        tests="picard/tests/test_*.py",
         preload=("sklearn.decomposition", "sklearn.utils._testing"),
+        sole_callers={"picard/dropin_sklearn.py": "picard:Picard"},
     ),
     Subject(
         name="pyroomacoustics",
         distribution="pyroomacoustics",
         files=("pyroomacoustics/bss/auxiva.py", "pyroomacoustics/bss/ilrma.py"),
-        count=60,
+        entry_points=("pyroomacoustics.bss:auxiva", "pyroomacoustics.bss:ilrma"),
         # In 0.11.1 these read recordings that the sdist leaves out, so none of them passes.
         # The folder's other file tests only TRINICON.
         tests="tests/bss/test_bss.py",
-        tests_in_sdist=True,
-        probe="probe_pyroomacoustics.py",
+        sole_callers={
+            "pyroomacoustics/bss/auxiva.py": "pyroomacoustics.bss:auxiva",
+            "pyroomacoustics/bss/ilrma.py": "pyroomacoustics.bss:ilrma",
+        },
+    ),
+    Subject(
+        name="mne",
+        distribution="mne",
+        files=("mne/preprocessing/infomax_.py",),
+        entry_points=("mne.preprocessing:infomax",),
+        tests="mne/preprocessing/tests/test_infomax.py",
+        sdist_version="1.6.1",  # neither the wheel nor the sdist of 1.13 has tests
+        preload=("mne.utils.numerics", "sklearn.decomposition"),
+    ),
+    Subject(
+        name="otica",
+        distribution="otica",
+        files=("otica/model/_base.py", "otica/model/_lbfgs.py", "otica/utils/_wasserstein.py"),
+        entry_points=("otica:OTICA",),
+        tests="tests/test_*.py",
+        preload=("sklearn.decomposition",),
+    ),
+    Subject(
+        name="pyriemann",
+        distribution="pyriemann",
+        files=("pyriemann/geometry/ajd.py",),
+        entry_points=("pyriemann.geometry.ajd:ajd",),
+        tests="tests/test_geometry_ajd.py",
+        conftest="pyriemann_conftest.py",
+        preload=("array_api_compat.numpy", "sklearn.cluster", "sklearn.manifold", "sklearn.svm"),
     ),
 ]

@@ -6,7 +6,7 @@ import json
 
 class Verdicts:
     def __init__(self, cache, subject):
-        self.path = cache / f"{subject.name}-{subject.version}.json"
+        self.path = cache / f"{subject.label}.json"
         self.stored = self._read()
 
     def get(self, mutant, judge):
@@ -23,6 +23,8 @@ class Verdicts:
     def put(self, mutant, judge, run):
         first = run.failed[0] if run.failed else None
         verdict = {"outcome": run.outcome, "test": first, "cpu": round(run.cpu, 2)}
+        if judge == "plain":
+            verdict["failure"] = run.failure
         # Read again under a lock, since several runs may share the cache.
         with self.path.with_suffix(".lock").open("w") as lock:
             fcntl.flock(lock, fcntl.LOCK_EX)
