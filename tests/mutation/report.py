@@ -40,7 +40,10 @@ def _out_of(cases, judge):
 
 def _ratio_to_own(cases, judge):
     # A library whose own tests cannot run adds to neither side.
-    both = [case for case in cases if case["own"] and case[judge]]
+    both = [case for case in cases if case["own"] and case["plain"]]
+    # Without the baseline runs, only plain's kills would be counted, and none of its misses.
+    if not all(case[judge] for case in both):
+        return "unfinished"
     return _share(_kills(both, judge), _kills(both, "own"))
 
 
