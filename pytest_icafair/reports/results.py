@@ -107,7 +107,7 @@ def never_judged(results: Iterable[Result]) -> list[str]:
     """An error for each separator that a green run would say nothing about."""
     errors: list[str] = []
     for suite, of_suite in by_suite(of_suites(results)).items():
-        unjudged = [name for name, group in by_separator(of_suite).items() if _is_unjudged(group)]
+        unjudged = _unjudged_variants(of_suite)
         errors += (
             f"Nothing was judged for {name}: every scenario was skipped, or is a known failure in "
             "which no answer could be scored."
@@ -121,6 +121,19 @@ def never_judged(results: Iterable[Result]) -> list[str]:
                 "the run pass."
             )
     return errors
+
+
+def _unjudged_variants(of_suite: Sequence[Result]) -> list[str]:
+    variants = by_separator(of_suite)
+    unjudged = [name for name, results in variants.items() if _is_unjudged(results)]
+    if len(unjudged) == len(variants):
+        return unjudged
+    # Beside values that work, one value of an option may be known to be broken throughout.
+    return [
+        name
+        for name in unjudged
+        if not any(result["outcome"] == "xfailed" for result in variants[name])
+    ]
 
 
 def _is_unjudged(results: Sequence[Result]) -> bool:

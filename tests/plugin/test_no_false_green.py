@@ -165,3 +165,12 @@ def test_a_bug_of_ours_keeps_its_traceback(user, monkeypatch):
         "pytest_icafair.gates.plan._why_the_problem_does_not_suit", lambda *_: int("a bug")
     )
     assert "gates/plan.py:" in user.run(JADE, HIGH).text
+
+
+def test_one_value_of_an_option_may_be_known_to_crash_throughout(user):
+    head = "from pytest_icafair import *\ndef ica(X, by=1): return reference.jade(X) * (1 / by)\n"
+    call = "test_it = conformance(ica, scenarios='quick', options={'by': %s}, xfail={'*:0': 'no'})"
+    user.write("test_it.py", head + call % "[1, 0]")
+    assert user.run().ret == pytest.ExitCode.OK
+    user.write("test_it.py", head + call % "[0]")
+    assert "Nothing was judged" in user.run().text
