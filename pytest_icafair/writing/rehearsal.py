@@ -4,7 +4,7 @@ import json
 import re
 import sys
 import time
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -21,10 +21,15 @@ _MOST_LOST = 4
 
 class Rehearsal:
     def __init__(
-        self, folder: Path, scratch: Path, seed: int, limit: float, say: Callable[[str], None]
+        self,
+        folder: Path,
+        scratch: Path,
+        options: Sequence[str],
+        limit: float,
+        say: Callable[[str], None],
     ) -> None:
-        """``limit`` is the time that one test may take."""
-        self._folder, self._seed, self._limit, self._say = folder, seed, limit, say
+        """``options`` are for pytest, and ``limit`` is the time that one test may take."""
+        self._folder, self._options, self._limit, self._say = folder, options, limit, say
         self._file, self._events = scratch / "test_draft.py", scratch / "events.jsonl"
         self._ini = scratch / "pytest.ini"
         self._ini.touch()
@@ -45,7 +50,7 @@ class Rehearsal:
         """Run the tests that have not started yet, and return the one that was lost, if any."""
         words = [sys.executable, "-B", "-m", "pytest", str(self._file), "-c", str(self._ini), "-q"]
         words += ["-p", REPORTER, "-p", "no:cacheprovider", "-p", "no:randomly", "--tb=short"]
-        words += [f"--rootdir={self._ini.parent}", f"--icafair-seed={self._seed}"]
+        words += [f"--rootdir={self._ini.parent}", *self._options]
         variables = environment() | {EVENTS_VARIABLE: str(self._events)}
         n_earlier = len(self._read())
         process = Process(words, self._folder, takes_lines=False, env=variables)

@@ -11,6 +11,7 @@ from typing import Any
 
 from .._text import some
 from .._validation import BadInput, load_target
+from ..baselines.size import FAST_DRAWS
 from .calls import CallSearch
 from .draft import Draft
 from .known import Result
@@ -55,7 +56,11 @@ def write_test_file(request: Request, say: Callable[[str], None]) -> bool:
         survey = _examine(request, Path(name), say)
         revision = Revision(_first_draft(survey, request, is_on_path))
         limit = 30 + 300 * survey.seconds_per_fit
-        rehearsal = Rehearsal(request.folder, Path(name), request.suite_seed, limit, say)
+        options = [f"--icafair-seed={request.suite_seed}"]
+        if survey.effort == "plain":
+            # As many as a baseline takes of each variant, so that storing one finds nothing new.
+            options.append(f"--icafair-draws={FAST_DRAWS}")
+        rehearsal = Rehearsal(request.folder, Path(name), options, limit, say)
         passes = _rehearse(revision, rehearsal, say)
     try:
         request.file.parent.mkdir(parents=True, exist_ok=True)

@@ -64,7 +64,7 @@ def _plugin(judge, subject, target, file):
         command = command.plus(f"--icafair-baseline={file.with_name('baseline.json')}")
         update = command.plus("--icafair-update").plus(NO_FUZZ)
         storing = _unchanged(update, subject, file.with_name("storing.json"), may_fail=True)
-        # Storing makes more draws than the writer did, so a test may fail that it saw pass.
+        # Storing can make more draws than the writer did, and so fail a test that it saw pass.
         command = replace(command, ignored=frozenset(storing["failed"]))
         if judge == "exact":
             command = command.plus("--icafair-exact")
