@@ -97,9 +97,11 @@ def sweep_seeds(scenario, seeds):
     for variant in _variants(scenario):
         separators = sound_panel(variant)
         verdicts = {name: [] for name in separators}
+        # A scenario with declared sources draws the kind that is declared first.
+        kinds = sorted(KINDS, key=lambda kind: kind != variant.sources)
         for seed in range(seeds):
             for name, separator in separators.items():
-                verdicts[name].append(check(separator, variant, sources=KINDS, seed=seed))
+                verdicts[name].append(check(separator, scenario, sources=kinds, seed=seed))
         outcomes = [(name, each.outcome) for name, some in verdicts.items() for each in some]
         failed = Counter(name for name, outcome in outcomes if outcome == "failed")
         judged = sum(outcome != "skipped" for _, outcome in outcomes)
