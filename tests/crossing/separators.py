@@ -74,7 +74,7 @@ class Kind(NamedTuple):
     port: Callable | None = None
 
 
-IN_PYTHON = {"rank", "dtype", "warnings"}
+IN_PYTHON = {"in Python", "rank", "dtype", "warnings"}
 SIGNS = {"sign": [1, -1]}
 
 KINDS = {
