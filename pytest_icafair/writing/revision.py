@@ -25,6 +25,8 @@ class Revision:
         # The tests that pass the whole gate, although most of their variants fail it.
         self._surely_pass: set[str] = set()
         self._is_brief = False
+        # The tests that were not skipped in the last run.
+        self.n_judged = 0
 
     @property
     def text(self) -> str:
@@ -32,6 +34,7 @@ class Revision:
 
     def revise(self, results: Sequence[Result]) -> bool:
         """Change the draft so that these results would not recur. False if there is no need."""
+        self.n_judged = sum(result.outcome != "skipped" for result in results)
         bad = [result for result in results if result.outcome in ("failed", "lost")]
         # A side effect fails every test, until its own test is listed as a known failure.
         side_effects = [each for each in bad if self._is_a_new_side_effect(each)]

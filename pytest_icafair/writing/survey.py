@@ -140,7 +140,8 @@ class Surveyor:
                 self._note_crashes(outcomes)
                 return tuple(declared or passed), outcomes[passed[0]].seconds
         lines = [f"  On {kind} sources, it {each.problem}." for kind, each in outcomes.items()]
-        if len(outcomes) == len(KINDS) and self._recipe.target.kind != "ready":
+        ran_on_every_kind = sum(not each.has_crashed for each in outcomes.values()) == len(KINDS)
+        if ran_on_every_kind and self._recipe.target.kind != "ready":
             lines.append(_ONLY_UNLIKE_SOURCES)
         raise BadInput(
             "\n".join([f"{self._recipe} does not separate the suite's easiest problems:", *lines])

@@ -158,3 +158,8 @@ def _report(survey: Survey, revision: Revision, say: Callable[[str], None]) -> N
         say("\nLeft out:")
     for name, reason in revision.draft.left_out.items():
         say(f"  {name}: {reason}")
+    if 2 * len(revision.findings) > revision.n_judged:
+        say(
+            "\nMost tests are known failures, so this file checks little. If the defaults stop too "
+            "early, give the plugin a function that calls your code with better settings."
+        )

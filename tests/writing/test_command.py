@@ -115,3 +115,15 @@ def test_a_side_effect_is_one_known_failure_and_hides_no_other_test(user):
     assert '"contract-input-unchanged": ' in text
     assert '"noise' not in text
     assert '"uses-seed"' in text
+
+
+@pytest.mark.slow
+def test_it_says_when_most_tests_are_known_failures(user):
+    user.write(
+        "mine.py",
+        "from pytest_icafair import reference\n"
+        "def ica(X):\n"
+        "    W = reference.jade(X)\n"
+        "    return W + 0.23 * W[[*range(1, len(W)), 0]]  # a leak of -13 dB\n",
+    )
+    assert "this file checks little" in write(user, "mine:ica")[0].text
