@@ -37,7 +37,8 @@ def assert_sinr(
     mixture : Mixture
         What was separated. It needs noise, or there is no bound.
     fraction : float
-        A linear ratio: 0.5 is 3 dB short of the bound.
+        The share of its bound that each source must reach. It is a linear ratio, so 0.5 means
+        3 dB below the bound.
     targets : list of int or str, optional
         The sources to judge, by index or label. The rest are interference, in the bound too.
 
@@ -62,11 +63,13 @@ def assert_mer(estimate: Any, mixture: Mixture, *, min_db: float, targets: Targe
     Parameters
     ----------
     estimate : array or Separation
-        As for ``assert_sinr``. Give a mixing matrix as ``Separation(mixing=...)``.
+        An unmixing matrix of shape (outputs, channels), separated signals of shape (outputs,
+        samples), or a ``Separation``. Give a mixing matrix as ``Separation(mixing=...)``.
     mixture : Mixture
         What was separated.
     min_db : float
-        The least MER: an estimated column's part along the true one, over its orthogonal part.
+        The lowest mixing error ratio (MER) that passes, in dB. The MER is the power of an
+        estimated column along the true column, divided by its power in all other directions.
     targets : list of int or str, optional
         The sources to judge, by index or label.
 

@@ -30,13 +30,15 @@ def check(
     Parameters
     ----------
     separator : function or estimator
-        As for ``conformance``.
+        A function that takes ``X`` of shape (channels, samples) and returns the unmixing, the
+        sources or a ``Separation``; or a scikit-learn style estimator, or its class.
     scenario : Scenario, str or path
         A ``Scenario``, a name from the library, or a TOML file that holds one.
     sources : list of str, optional
-        What the method can separate, as for ``conformance``.
+        The kinds of source that the method can separate: any of "super-gaussian", "sub-gaussian",
+        "non-stationary" and "coloured". The default is the first two.
     seed : int
-        Seeds every draw.
+        The seed from which every problem is drawn.
     audio : path or list of paths, optional
         Recordings to use in place of generated audio.
     like : function or estimator, optional

@@ -8,58 +8,103 @@ Outcome: TypeAlias = Literal["passed", "failed", "skipped", "xfailed"]
 
 @dataclass(frozen=True, repr=False)
 class Verdict:
-    """What came of one scenario. It is true if it passed. Figures in dB are the worst source's.
+    """The result of one scenario.
+
+    A verdict is true if the scenario passed. Figures in dB are those of the worst source.
 
     Attributes
     ----------
-    scenario, kind, parameters, seed, encoder
-        What was run: the scenario's name and kind, and what decides its draws.
-    separator : str or None
-        Its name, in a suite's tests.
-    record : {"scenario", "fuzz", "assertion"}
-        What reached the verdict.
+    scenario : str
+        The scenario's name.
     outcome : {"passed", "failed", "skipped", "xfailed"}
-        The last only in reports, which also show a measurement that passed as "measured".
-    message, diagnosis, gain
-        Why it did not pass, what that points to, and |WA| on the draw described.
-    trials, misses : int
-        Calls of the separator, and draws that fell short.
+        "xfailed" appears only in reports. Reports show a measurement that passed as "measured".
+    message : str
+        Why the scenario did not pass.
+    trials : int
+        How many times the separator was called.
+    misses : int
+        How many draws fell short of the threshold.
     gate_failed : bool
-        Whether the gate itself failed it, and not a baseline or a stale xfail entry.
-    metric, scores_db, fingerprints
-        Each draw's score, and a number that tells the draw from others.
-    required_db, bound_db, reference_db, attainable_db, do_nothing_db : float or None
-        Levels on the first draw. A room has a reference level in place of a bound.
-    seconds_per_fit, warnings
-        The separator's mean time, without its very first call, and what it warned of.
-    study, swept
-        The name of the scenario's entry in its file, and the values that it has of a sweep there.
+        Whether the scenario itself failed. It is false if the failure comes only from a baseline
+        or from an ``xfail`` entry that is out of date.
+    separator : str or None
+        The separator's name, in the tests of a suite.
+    kind : str
+        The scenario's kind, such as "accuracy".
+    record : {"scenario", "fuzz", "assertion"}
+        Whether the verdict comes from a scenario, a fuzzing search or an assertion.
+    seed : int or None
+        The seed from which the problems were drawn.
+    parameters : dict
+        The scenario's settings that decide what is drawn.
+    encoder : str or None
+        The encoder's name and version, for coded audio.
+    metric : str or None
+        The name of the score.
+    scores_db : list of float
+        The score on each draw.
+    fingerprints : list of float
+        For each draw, a number that tells it apart from other draws.
+    required_db : float or None
+        The score that was required on the first draw.
+    bound_db : float or None
+        The score that no linear separator can exceed on the first draw.
+    reference_db : float or None
+        The reference level on the first draw. A room has it in place of a bound.
+    attainable_db : float or None
+        An estimate of what the best blind method reaches on the first draw.
+    do_nothing_db : float or None
+        The score that is reached on the first draw without separating.
+    seconds_per_fit : float or None
+        The mean time of a fit, without the separator's very first call.
+    warnings : list of str
+        The warnings that the separator gave.
+    diagnosis : list of str
+        The likely causes of a failure.
+    gain : list of list of float, or None
+        The magnitudes of ``W @ A`` on the draw that the message describes.
+    study : str or None
+        The name of the scenario's entry in its file.
+    swept : dict
+        This scenario's values of the keys that the entry sweeps.
     draws : list of dict
         Each draw's figures, under the names of the CSV's columns, if a report was asked for.
     by_frequency : dict or None
-        In a room, the worst source's score and its reference level by band: "hertz", "score_db"
-        and "reference_db", on the first draw.
+        In a room, the worst source's score and reference level in each band, on the first draw.
+        The keys are "hertz", "score_db" and "reference_db".
     remedy : str or None
         For a test that was skipped, what would make it run.
-    cause, headline : str or None
-        The words that other failures from the same fault would share, and this failure's own
-        one-line account of it.
-    variant, suite : str or None
-        Under ``options=``: the values, as in the test's id, and the separator's name without them.
-    judged, separates : bool
-        Whether any answer was scored, and whether the separator was seen to meet a threshold.
+    cause : str or None
+        Text that is the same for all failures that come from one fault.
+    headline : str or None
+        This failure, described in one line.
+    variant : str or None
+        With ``options=``, the values of the options, as the test's id shows them.
+    suite : str or None
+        The separator's name without the values of the options.
+    judged : bool
+        Whether any answer was scored.
+    separates : bool
+        Whether the separator met a threshold at least once.
     notes : list of str
-        What the verdict does not assure.
-    parts_db, iterations
-        For each draw, the scores of the answer's other parts, and the iterations reported.
-    baseline_change_db, improved, baseline_draws
-        The median change from the baseline, whether it is a clear gain, and the change of the
-        score and of the iterations on each draw that was compared.
+        Limits on what this verdict shows.
+    parts_db : dict
+        The scores of the answer's other parts, on each draw.
+    iterations : list of int
+        The number of iterations that the separator reported on each draw.
+    baseline_draws : dict
+        The change in the score and in the iterations, on each draw that was compared with the
+        baseline.
     stored_draws : int
-        How many of its draws an update of the baseline stores.
-    answer, answer_changed
-        A few numbers that stand for the first draw's answer, and whether they differ from the
-        baseline's.
+        How many draws an update of the baseline stores.
+    answer : dict or None
+        A few numbers that summarise the answer on the first draw.
+    answer_changed : bool
+        Whether ``answer`` differs from the one in the baseline.
+    baseline_change_db : float or None
+        The median change in the score from the baseline.
+    improved : bool
+        Whether the score is clearly better than in the baseline.
     """
 
     scenario: str

@@ -66,7 +66,7 @@ def sinr_bound(A: ArrayLike, sigma: ArrayLike) -> Array:
         _noise_whitener(mixing, covariance) @ mixing if noisy else mixing
     )
     power = np.append(singular**2, np.zeros(len(right) - len(singular)))
-    # Summing the recovered and lost shares apart avoids the cancellation in 1/E − 1.
+    # Sum the recovered and the lost shares separately: 1/error − 1 would lose precision.
     if noisy:
         recovered, lost = power / (1 + power), 1 / (1 + power)
     else:
@@ -77,7 +77,7 @@ def sinr_bound(A: ArrayLike, sigma: ArrayLike) -> Array:
 
 
 def sinr_bound_expansion(A: ArrayLike, sigma: ArrayLike) -> Array:
-    """The bound's first two terms at low noise.
+    """The first two terms of the SINR bound's expansion at low noise.
 
     Parameters
     ----------
@@ -109,8 +109,8 @@ def sinr_bound_expansion(A: ArrayLike, sigma: ArrayLike) -> Array:
 def _noise_whitener(mixing: Array, covariance: Array) -> Array:
     """A matrix that makes the noise white, also when its covariance is singular.
 
-    A direction with neither noise nor signal is dropped. One with signal and no noise is given
-    noise at the level of rounding, so that it counts as all but perfect.
+    A direction with neither noise nor signal is dropped. A direction with signal but no noise is
+    given noise at the level of rounding error, so that it counts as almost perfect.
     """
     power = np.diag(covariance).real
     if power[0] > 0 and (covariance == power[0] * np.eye(len(covariance))).all():

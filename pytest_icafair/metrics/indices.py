@@ -12,11 +12,12 @@ def amari_index(W: ArrayLike, A: ArrayLike) -> float:
     """Amari, Cichocki and Yang's index (1996), from 0 for a perfect separation to 1.
 
     Each row of WA is first scaled to a Euclidean norm of 1, so that the order, sign and scale of
-    W's rows do not matter. Every row and column of the magnitudes then adds its sum over its
-    largest entry, less 1. The total is divided by 2d(d − 1), for d sources.
+    W's rows do not matter. Then, for every row and every column of the magnitudes, the sum is
+    divided by the largest entry, and 1 is subtracted. The index is the total of these terms,
+    divided by 2d(d − 1) for d sources.
 
-    A row or column of zeros adds d − 1, the most that one can. A single source scores 0, or 1 if
-    its output is dead.
+    A row or column of zeros adds d − 1, which is the largest possible term. A single source scores
+    0, or 1 if its output is zero.
 
     Parameters
     ----------
@@ -51,8 +52,8 @@ def md_index(W: ArrayLike, A: ArrayLike) -> float:
     d sources. Each row of WA is scaled to a Euclidean norm of 1, and C is found by linear
     assignment, so the order, sign and scale of W's rows do not matter.
 
-    A dead row is at distance 1, and the index is held to 1. A single source scores 0, or 1 if its
-    output is dead.
+    A row of zeros is at distance 1, and the index is capped at 1. A single source scores 0, or 1
+    if its output is zero.
 
     Parameters
     ----------

@@ -21,7 +21,7 @@ def mer_db(estimate: ArrayLike, A: ArrayLike) -> Array:
     Returns
     -------
     ndarray of shape (sources,)
-        The mixing error ratio in dB: 300 for a perfect column, −300 for a dead or missing one.
+        The mixing error ratio in dB: 300 for a perfect column, −300 for a zero or missing one.
 
     Examples
     --------
@@ -63,7 +63,7 @@ def pairwise_mer_db(estimate: Array, mixing: Array) -> Array:
     columns = unit_rows(np.swapaxes(estimate, -1, -2))
     truths = unit_rows(mixing.T)
     along = columns @ truths.conj().T
-    # The orthogonal part itself: 1 − cos² would stop at 160 dB.
+    # Compute the orthogonal part directly. With 1 − cos², rounding would limit the MER to 160 dB.
     across = [
         np.linalg.norm(columns - along[..., source, None] * truth, axis=-1)
         for source, truth in enumerate(truths)

@@ -73,7 +73,9 @@ def sir(W: ArrayLike, A: ArrayLike) -> Array:
 
 
 def signal_sinr(estimates: ArrayLike, sources: ArrayLike) -> Array:
-    """ρ²/(1 − ρ²) for the correlation ρ of each source with its estimate.
+    """Signal to interference and noise ratio of separated signals.
+
+    It is ρ²/(1 − ρ²), where ρ is the correlation of a source with its estimate.
 
     Parameters
     ----------
@@ -111,8 +113,8 @@ def bit_error_rate(estimates: ArrayLike, sources: ArrayLike) -> Array:
     Returns
     -------
     ndarray of shape (sources,)
-        A rate from 0 to 0.5 for each source. A dead or missing estimate scores 0.5, as guessing
-        does, and so does a constant source.
+        A rate from 0 to 0.5 for each source. It is 0.5, the rate of guessing, if the estimate is
+        constant or missing, or if the source is constant.
 
     Examples
     --------
@@ -124,7 +126,7 @@ def bit_error_rate(estimates: ArrayLike, sources: ArrayLike) -> Array:
     for source, output in enumerate(match_by_sinr(pairwise_signal_sinr(outputs, truth))):
         if output != MISSING and outputs.std[output] > 0 and truth.std[source] > 0:
             estimate, high = outputs.standardised(output), truth.standardised(source) > 0
-            # Not the estimate's mean, which leans towards the commoner symbol.
+            # The estimate's mean would be a biased threshold if one symbol is more common.
             midpoint = (estimate[high].mean() + estimate[~high].mean()) / 2
             wrong = np.count_nonzero((estimate > midpoint) != high)
             rates[source] = min(wrong, len(high) - wrong) / len(high)
@@ -146,7 +148,7 @@ def pairwise_signal_sinr(outputs: Centred, sources: Centred) -> Array:
     residual = 1 - explained
     if residual.min() >= _NEAR_PERFECT:
         return np.asarray(explained / residual)
-    # 1 − ρ² runs out of digits for a near-perfect estimate, so measure what is left directly.
+    # 1 − ρ² loses precision for a near-perfect estimate, so compute the residual directly.
     for output, source in np.argwhere(residual < _NEAR_PERFECT):
         error = outputs.standardised(output) - rho[output, source] * sources.standardised(source)
         residual[output, source] = error @ error / len(error)

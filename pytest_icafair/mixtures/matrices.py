@@ -27,18 +27,18 @@ def fair_mixing_matrix(
     condition: float = DEFAULT_CONDITION,
     rng: Rng = None,
 ) -> Array:
-    """A random matrix under which all sources have one SINR bound at every noise level.
+    """Draw a matrix that gives all sources the same SINR bound at every noise level.
 
     Parameters
     ----------
     n_sources : int
-        Up to 1,024.
+        The number of sources, which is the number of columns. The limit is 1,024.
     n_channels : int, optional
-        At least ``n_sources``, which is the default.
-    condition : float
-        The exact condition number.
+        The number of rows. It must be at least ``n_sources``, which is the default.
+    condition : float, default 5
+        The exact condition number of the matrix.
     rng : int or numpy.random.Generator, optional
-        Whatever ``numpy.random.default_rng`` takes.
+        A seed or a random generator. By default, each call gives a different result.
 
     Returns
     -------

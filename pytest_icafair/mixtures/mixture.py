@@ -47,7 +47,7 @@ class Mixture:
     source_names : tuple
         What each source was drawn as; empty for the user's own.
     sample_rate : int, optional
-        In Hz, for audio.
+        The sample rate in Hz, for audio and EEG.
     kbps : float, optional
         The bit rate, for coded audio.
     encoder : str, optional
@@ -60,8 +60,9 @@ class Mixture:
         A room's impulse responses. ``mixing`` then holds only the norm of each.
     images : ndarray of shape (sources, samples), optional
         In a room, each source as the first microphone hears it.
-    awkward : optional
-        Set by a scenario's awkward conditions.
+    awkward : tuple, optional
+        The mixture before a scenario's awkward conditions were applied, and the matrix that they
+        applied. The plugin sets it, so leave it out.
     """
 
     observed: Array
@@ -135,7 +136,20 @@ class Mixture:
         return self.labels[source] if self.labels else f"source {source}"
 
     def of(self, targets: Targets, n_outputs: int | None = None) -> "Mixture":
-        """The same channels with only these sources to be judged. The rest count as noise."""
+        """The same channels, with only some of the sources to be judged.
+
+        Parameters
+        ----------
+        targets : list of int or str, or None
+            The sources to judge, by index or label. The rest count as noise. None keeps them all.
+        n_outputs : int, optional
+            How many outputs a separator is asked for. By default that does not change.
+
+        Returns
+        -------
+        Mixture
+            Its ``sources`` and ``mixing`` hold only the targets.
+        """
         if n_outputs is not None:
             judged = self.of(targets)
             count = whole_number("n_outputs", n_outputs, len(judged.sources))
@@ -175,7 +189,7 @@ class Mixture:
 
     @cached_property
     def noise_covariance(self) -> Array:
-        """(channels, channels); zero if no noise was added."""
+        """The covariance of the noise, (channels, channels). It is zero if no noise was added."""
         return as_covariance(0.0 if self.noise is None else self.noise, len(self.mixing))
 
     @cached_property

@@ -72,21 +72,25 @@ def conformance(
         In a list, ``!GLOB`` takes scenarios out of those that come before it.
         The default is the ini key ``icafair_scenarios``, or else "standard".
     sources : list of str, optional
-        What the method can separate, of "super-gaussian", "sub-gaussian", "non-stationary" and
-        "coloured". The default is the first two.
+        The kinds of source that the method can separate: any of "super-gaussian", "sub-gaussian",
+        "non-stationary" and "coloured". The default is the first two.
     xfail : dict, optional
-        Globs of the tests that are known to fail, each with its reason.
+        The tests that are known to fail. Each key is a test's name or a glob of names, and its
+        value is the reason, as in ``{"noise-*": "assumes no noise"}``.
     options : dict of lists, or a list of those, optional
-        Values for an estimator's parameters or a function's keywords. A few variants cover every
-        pair of values. The first gets the whole gate, and the rest one fit unless they miss.
+        Values to try for an estimator's parameters or a function's keywords, as in
+        ``{"fun": ["logcosh", "cube"]}``. A few combinations, called variants, are chosen so that
+        every pair of values is tried. The first variant is tested in full. The others get one fit
+        for each scenario, and more only if that fit falls short.
     like : function or estimator, optional
         A separator whose answers this one must give. It adds the ``parity-*`` tests.
     promises : list of str
-        Of "unit-variance", "uncorrelated", "keeps-dtype", "no-warnings", "projected-back",
-        "zero-mean", "uses-seed", "options-matter" and "refuses-nan".
-        Each adds its ``promise-*`` test.
+        Further properties that the separator claims to have: any of "unit-variance",
+        "uncorrelated", "keeps-dtype", "no-warnings", "projected-back", "zero-mean", "uses-seed",
+        "options-matter" and "refuses-nan". Each adds a ``promise-*`` test.
     fast : bool
-        Pass a scenario on one fit, and run the whole gate only after a miss.
+        If true, a scenario passes when its first fit is good enough. More problems are drawn only
+        if that fit falls short.
 
     Returns
     -------

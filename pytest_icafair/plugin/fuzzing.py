@@ -46,21 +46,33 @@ def fuzz(
 
     Parameters
     ----------
-    separator, sources
-        As for ``conformance``.
+    separator : function or estimator
+        A function that takes ``X`` of shape (channels, samples) and returns the unmixing, the
+        sources or a ``Separation``; or a scikit-learn style estimator, or its class.
+    sources : list of str, optional
+        The kinds of source that the method can separate: any of "super-gaussian", "sub-gaussian",
+        "non-stationary" and "coloured". The default is the first two.
     without : list of str
-        Awkward conditions, or "more-channels", that the method is known not to handle.
+        What the method is known not to handle, and the search should leave out. Give names of
+        awkward conditions, such as "int16" or "offset", or "more-channels" for mixtures that have
+        more channels than sources.
     examples : int, optional
-        How many problems to try. The default is the Hypothesis profile's.
+        How many problems to try. The default is ``max_examples`` of the Hypothesis profile.
     options : dict of lists, or a list of those, optional
-        As for ``conformance``. Each variant gets a search of its own.
+        Values to try for an estimator's parameters or a function's keywords, as in
+        ``{"fun": ["logcosh", "cube"]}``. A few combinations are chosen so that every pair of
+        values is tried, and each combination gets its own search.
     xfail : dict, optional
-        The known failures that ``conformance`` is given. The search leaves out the awkward
-        conditions of the scenarios that are listed. The name "fuzz" stands for the search itself.
+        The tests that are known to fail. Each key is a scenario's name or a glob of names, and its
+        value is the reason. The search leaves out the awkward conditions of those scenarios. The
+        key "fuzz" marks the search itself as a known failure.
     seed : int, optional
         Make the same search in every run, unless ``--hypothesis-seed`` asks for another.
     **bounds
-        Limits on the search, as for ``strategies.scenarios``.
+        Limits on the search. ``n_sources``, ``n_samples``, ``condition`` (the condition number of
+        the mixing matrix) and ``sigma`` (the standard deviation of the noise) each take one number
+        or ``(lowest, highest)``. ``mp3=True`` adds mixtures that are coded as MP3, and
+        ``rooms=True`` draws rooms in place of instantaneous mixtures.
 
     Returns
     -------

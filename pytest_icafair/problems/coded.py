@@ -100,32 +100,47 @@ def mp3_mixture(
     condition: float | None = None,
     rng: Rng = None,
 ) -> Mixture:
-    """Mix audio, by default with [[1, α], [α, 1]], and pass it through a real encoder.
+    """Mix audio, by default with ``[[1, α], [α, 1]]``, and pass it through a real encoder.
 
     Parameters
     ----------
-    kbps : int or None
-        The bit rate. None leaves the same draw uncoded.
-    mode : {"joint", "dual", "stereo"}
-        LAME's default, each channel alone at its share of the rate, or forced left and right.
+    kbps : int or None, default 64
+        The bit rate, in kilobits per second. None gives the same mixture without coding.
+    mode : {"joint", "dual", "stereo"}, default "joint"
+        How the channels are coded. "joint" lets the encoder choose mid/side or left/right. "dual"
+        codes each channel alone, at an equal share of the bit rate. "stereo" is always left/right.
     alpha : float, optional
-        The off-diagonal entries of the symmetric matrix: 0.5 by default.
-    level_db : float
-        How far the last source is below the first.
+        The off-diagonal entries of the "symmetric" matrix. The default is 0.5.
+    level_db : float, default 6
+        How many dB quieter the last source is than the first.
     audio : path or list of paths, optional
         Recordings to use in place of ``sources``.
-    coded : {"mixture", "sources"}
-        Code the channels together, or code each source alone at ``kbps`` and then mix.
-    codec : {"mp3", "opus"}
+    coded : {"mixture", "sources"}, default "mixture"
+        "mixture" codes the channels together. "sources" codes each source alone at ``kbps``, and
+        then mixes them.
+    codec : {"mp3", "opus"}, default "mp3"
         The encoder.
-    sources, mixing, n_channels, condition
-        As for ``noisy_mixture``.
-    n_sources, n_samples : int, optional
-        2 and 32,768, unless ``sources`` or ``mixing`` brings its own sizes.
+    sources : str, float, list of those, or array of shape (sources, samples)
+        What the sources are: a name such as "laplace", "bpsk" or "speech", or the shape of a
+        generalised Gaussian (1 is Laplace, 2 is Gaussian). A list gives one for each source, and
+        an array holds your own signals. The default is "speech".
+    n_sources : int, optional
+        The number of sources. The default is 2, unless ``sources`` or ``mixing`` sets it.
+    n_samples : int, optional
+        The number of samples. The default is 32,768, unless ``sources`` is an array.
     sample_rate : int, optional
-        In Hz: 22,050 for MP3 and 24,000 for Opus.
+        The sample rate in Hz. The default is 22,050 for MP3 and 24,000 for Opus.
+    mixing : {"fair", "recipe", "symmetric"} or array of shape (channels, sources)
+        The mixing matrix. "fair" is random, and gives equally loud sources the same SINR bound.
+        "recipe" is the inverse of a random matrix with rows of norm 1. "symmetric" has 1 on the
+        diagonal and ``alpha`` elsewhere. An array is your own matrix. The default is "symmetric".
+    n_channels : int, optional
+        The number of channels. The default is the number of sources.
+    condition : float, optional
+        The condition number of a "fair" matrix, which is 5 by default. For a "recipe" matrix it is
+        an upper limit, which is 100 by default.
     rng : int or numpy.random.Generator, optional
-        Whatever ``numpy.random.default_rng`` takes.
+        A seed or a random generator. By default, each call gives a different result.
 
     Returns
     -------

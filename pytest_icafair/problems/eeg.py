@@ -157,18 +157,18 @@ def eeg_mixture(
     artefacts : str or list of str
         Any of "blink", "heartbeat", "line", "muscle" and "drift". The default is the first four.
     n_channels : int, optional
-        32, unless ``lead_field`` brings its own.
+        The number of electrodes. The default is 32, or the number of rows of ``lead_field``.
     n_samples : int, optional
-        40 seconds by default, and at least 5.
-    sample_rate : int
-        In Hz, and at least 128.
+        The number of samples. The default is 40 seconds of data, and the minimum is 5 seconds.
+    sample_rate : int, default 128
+        The sample rate in Hz. It must be at least 128.
     lead_field : array of shape (channels, dipoles), optional
-        Your own head, in any units. Its first columns carry the artefacts, in their order, and
-        the rest carry the background.
+        Your own head model: the potential of each dipole at each electrode, in any units. The
+        first columns are used for the artefacts, in their order, and the rest for the background.
     targets : list of str or int, optional
         Keep only these artefacts as sources, and count the rest as noise.
     rng : int or numpy.random.Generator, optional
-        Whatever ``numpy.random.default_rng`` takes.
+        A seed or a random generator. By default, each call gives a different result.
 
     Returns
     -------

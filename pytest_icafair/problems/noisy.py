@@ -103,33 +103,43 @@ def noisy_mixture(
 
     Parameters
     ----------
-    n_sources, n_samples : int, optional
-        4 and 5,000, unless ``sources`` or ``mixing`` brings its own sizes.
+    n_sources : int, optional
+        The number of sources. The default is 4, unless ``sources`` or ``mixing`` sets it.
+    n_samples : int, optional
+        The number of samples. The default is 5,000, unless ``sources`` is an array.
     sigma : float, optional
-        The noise's standard deviation: 0.1 by default, and 0 for none.
+        The standard deviation of the noise. The default is 0.1, and 0 means no noise.
     snr_db : float, optional
-        1/σ² in dB, in place of ``sigma``.
+        The signal-to-noise ratio 1/σ² in dB. Give it in place of ``sigma``.
     noise : {"white", "correlated", "source"} or array of shape (channels, channels)
-        "source" is added before mixing. An array is a covariance, and sets its own level.
+        The kind of noise. The default is "white". "correlated" noise is correlated between the
+        channels, and "source" noise is added before mixing. An array is the covariance of the
+        noise, and cannot go with ``sigma`` or ``snr_db``.
     sources : str, float, list of those, or array of shape (sources, samples)
-        A name such as "laplace", "bpsk" or "speech", a generalised Gaussian shape, one of those
-        for each source, or your own signals.
+        What the sources are: a name such as "laplace", "bpsk" or "speech", or the shape of a
+        generalised Gaussian (1 is Laplace, 2 is Gaussian). A list gives one for each source, and
+        an array holds your own signals. The default is "super-gaussian".
     audio : path or list of paths, optional
         Recordings to use in place of ``sources``.
     mixing : {"fair", "recipe", "symmetric"} or array of shape (channels, sources)
-        How the mixing matrix is drawn, or your own.
+        The mixing matrix. "fair" is random, and gives equally loud sources the same SINR bound.
+        "recipe" is the inverse of a random matrix with rows of norm 1. "symmetric" has 1 on the
+        diagonal and ``alpha`` elsewhere. An array is your own matrix. The default is "fair".
     n_channels : int, optional
-        As many as the sources by default.
+        The number of channels. The default is the number of sources.
     condition : float, optional
-        The condition number of a fair matrix (5), or the limit on the recipe's (100).
+        The condition number of a "fair" matrix, which is 5 by default. For a "recipe" matrix it is
+        an upper limit, which is 100 by default.
     alpha : float, optional
-        The off-diagonal entries of the symmetric matrix: 0.5 by default.
+        The off-diagonal entries of the "symmetric" matrix. The default is 0.5.
     level_db : float, optional
-        How far the last source is below the first: 6 for two sources, and otherwise 0.
+        How many dB quieter the last source is than the first. The default is 6 for two sources
+        with a generated matrix, and otherwise 0.
     targets : list of int, optional
-        Keep only these sources, and count the rest as noise. There may then be fewer channels.
+        The indices of the sources to judge. The other sources count as noise. With ``targets``,
+        there may be fewer channels than sources.
     rng : int or numpy.random.Generator, optional
-        Whatever ``numpy.random.default_rng`` takes.
+        A seed or a random generator. By default, each call gives a different result.
 
     Returns
     -------

@@ -163,27 +163,39 @@ def room_mixture(
 
     Parameters
     ----------
-    n_sources, n_samples : int, optional
-        2 sources for 4 seconds, unless ``sources`` or ``responses`` brings its own sizes.
+    n_sources : int, optional
+        The number of sources. The default is 2, unless ``sources`` or ``responses`` sets it.
+    n_samples : int, optional
+        The number of samples. The default is 4 seconds of audio, unless ``sources`` is an array.
     rt60 : float, optional
         The seconds in which reverberation falls by 60 dB: 0.1 by default, and 0 for none.
     responses : array of shape (channels, sources, taps), optional
         Your own impulse responses, in place of ``rt60``.
     n_channels : int, optional
-        The microphones: as many as the sources by default.
-    sources, audio
-        As for ``noisy_mixture``.
-    sample_rate : int
-        In Hz.
+        The number of microphones. The default is the number of sources.
+    sources : str, float, list of those, or array of shape (sources, samples)
+        What the sources are: a name such as "laplace", "bpsk" or "speech", or the shape of a
+        generalised Gaussian (1 is Laplace, 2 is Gaussian). A list gives one for each source, and
+        an array holds your own signals. The default is "non-stationary".
+    audio : path or list of paths, optional
+        Recordings to use in place of ``sources``.
+    sample_rate : int, default 8000
+        The sample rate in Hz.
     sigma : float, optional
         The standard deviation of the noise at each microphone, in the units of ``X``.
     snr_db : float, optional
         In place of ``sigma``: the power of one source as the microphones hear it, over the power
         of the noise. The default is 40 dB. The noise follows the gain of your own ``responses``.
-    kbps, mode, codec : optional
-        Code the recording, as for ``mp3_mixture``. Over two channels, the mode is "dual".
+    kbps : int, optional
+        Code the recording at this bit rate, in kilobits per second. By default it is not coded.
+    mode : {"joint", "dual", "stereo"}, optional
+        How the channels are coded. "joint" lets the encoder choose mid/side or left/right. "dual"
+        codes each channel alone, at an equal share of the bit rate. "stereo" is always left/right.
+        The default is "joint" for up to two channels, and "dual" for more.
+    codec : {"mp3", "opus"}, default "mp3"
+        The encoder to use with ``kbps``.
     rng : int or numpy.random.Generator, optional
-        Whatever ``numpy.random.default_rng`` takes.
+        A seed or a random generator. By default, each call gives a different result.
 
     Returns
     -------

@@ -11,7 +11,7 @@ from ..metrics.spectra import cross_by_bin, regress_by_bin
 from ..separators.forms import STFT
 from ..separators.time_frequency import stft
 
-# Of the mean. They keep silent frames and empty bins from being divided by.
+# Both are relative to the mean level. They prevent division by zero in silent frames and bins.
 _FLOOR, _RIDGE = 1e-6, 1e-10
 
 
@@ -21,11 +21,11 @@ def auxiva(X: ArrayLike, *, n_sources: int | None = None, n_iter: int = 20) -> A
     Parameters
     ----------
     X : array of shape (bins, channels, frames) or (channels, samples)
-        An STFT, or signals, of which ``stft(X)`` is taken.
+        The mixture, as an STFT or as signals. Signals are first transformed with ``stft(X)``.
     n_sources : int, optional
         How many of the loudest outputs to keep. The default is one for each channel.
-    n_iter : int
-        Sweeps of iterative projection, from the identity.
+    n_iter : int, default 20
+        The number of iterations. The filters start as the identity.
 
     Returns
     -------

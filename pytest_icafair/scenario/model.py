@@ -52,20 +52,58 @@ class Scenario:
     Parameters
     ----------
     name : str
-        Its test's id. It does not affect the draws.
+        The id of the scenario's test. It does not affect the draws.
     kind : {"accuracy", "robustness", "measurement"}
-        90% of draws should pass; or 97% should, and the separator must leave its input alone and
-        give parts that agree; or 30 draws are scored against no threshold, and only a crash fails.
-    sources, n_sources, n_channels, n_samples, mixing, condition, alpha, level_db : optional
-        As for ``noisy_mixture``. ``sources="declared"`` is the separator's first kind.
-    sigma, snr_db, noise : optional
-        As for ``noisy_mixture``.
-    kbps, mode, coded, codec, sample_rate : optional
-        As for ``mp3_mixture``. ``kbps`` makes it a coded problem.
+        In an "accuracy" scenario, 90% of the draws should pass. In a "robustness" scenario, 97%
+        should pass, the separator must not change its input, and the parts of its answer must
+        agree. A "measurement" scores 30 draws with no threshold, and only a crash fails it.
+    sources : str, float, or a list of those, optional
+        What the sources are: a name such as "laplace", "bpsk" or "speech", or the shape of a
+        generalised Gaussian (1 is Laplace, 2 is Gaussian). A list gives one for each source.
+        "declared" means the first kind of source that the separator declares.
+    n_sources : int, optional
+        The number of sources. The default is 4, or 2 for coded audio and rooms.
+    n_channels : int, optional
+        The number of channels. The default is the number of sources, or 32 for EEG.
+    n_samples : int, optional
+        The number of samples. The default is 5,000, or 32,768 for coded audio, 4 seconds in a
+        room and 40 seconds of EEG.
+    mixing : {"fair", "recipe", "symmetric"} or array of shape (channels, sources)
+        The mixing matrix. "fair" is random, and gives equally loud sources the same SINR bound.
+        "recipe" is the inverse of a random matrix with rows of norm 1. "symmetric" has 1 on the
+        diagonal and ``alpha`` elsewhere. An array is your own matrix.
+        The default is "fair", or "symmetric" for coded audio.
+    condition : float, optional
+        The condition number of a "fair" matrix, which is 5 by default. For a "recipe" matrix it is
+        an upper limit, which is 100 by default.
+    alpha : float, optional
+        The off-diagonal entries of the "symmetric" matrix. The default is 0.5.
+    level_db : float, optional
+        How many dB quieter the last source is than the first.
+    sigma : float, optional
+        The standard deviation of the noise. The default is 0.1, or 0.01 in a room.
+    snr_db : float, optional
+        The signal-to-noise ratio 1/σ² in dB. Give it in place of ``sigma``.
+    noise : {"white", "correlated", "source"} or array of shape (channels, channels), optional
+        The kind of noise. The default is "white". "correlated" noise is correlated between the
+        channels, and "source" noise is added before mixing. An array is the noise's covariance.
+    kbps : int, optional
+        Code the audio at this bit rate, in kilobits per second.
+    mode : {"joint", "dual", "stereo"}, optional
+        How the channels are coded. "joint" lets the encoder choose mid/side or left/right. "dual"
+        codes each channel alone, at an equal share of the bit rate. "stereo" is always left/right.
+    coded : {"mixture", "sources"}, optional
+        Whether the channels are coded after mixing, which is the default, or each source before.
+    codec : {"mp3", "opus"}, optional
+        The encoder to use with ``kbps``. The default is "mp3".
+    sample_rate : int, optional
+        The sample rate in Hz, for coded audio, a room or EEG.
     rt60 : float, optional
-        As for ``room_mixture``. It makes the problem a room, which ``kbps`` may code.
+        Play the sources in a room whose reverberation falls by 60 dB in this many seconds. Add
+        ``kbps`` to code the recording.
     artefacts : str or list of str, optional
-        As for ``eeg_mixture``. It makes the problem EEG, which needs a ``fraction``.
+        Generate EEG with these artefacts: any of "blink", "heartbeat", "line", "muscle" and
+        "drift". An EEG scenario needs a ``fraction``.
     draw : function or "module:name", optional
         A problem of your own: it takes a ``numpy.random.Generator`` and returns a ``Mixture``.
     targets : list of int or str, optional
@@ -77,18 +115,21 @@ class Scenario:
     fraction : float, optional
         The share of its SINR bound that every source must reach. With no threshold, a calibrated
         formula sets one.
-    min_mer_db, min_bin_mer_db : float, optional
-        A MER threshold in place of ``fraction``, and one for time-frequency separators.
+    min_mer_db : float, optional
+        The lowest mixing error ratio (MER) that passes, in dB. Give it in place of ``fraction``.
+    min_bin_mer_db : float, optional
+        The lowest MER that passes for a time-frequency separator, in dB.
     pass_rate : float, optional
-        From 0.9 to 1, in place of the kind's.
+        The share of draws that should pass, from 0.9 to 1. The default depends on ``kind``.
     trials : int, optional
         A fixed number of draws, in place of the sequential test.
     repeat : bool
         Check that a seed gives the same answer twice.
     contract : str, optional
         A named check to run on each draw, such as "rank" or "reconstruction".
-    sweep : optional
-        Set when a file is read: the entry and the swept values that this scenario came from.
+    sweep : tuple, optional
+        The entry of a TOML file, and its swept values, that this scenario came from. The plugin
+        sets it when it reads the file, so leave it out.
 
     Examples
     --------

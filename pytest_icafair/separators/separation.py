@@ -18,18 +18,18 @@ WHAT_TO_RETURN = (
 
 @dataclass(frozen=True, kw_only=True, eq=False)
 class Separation:
-    """Whichever parts a separator has. Each part that is given is scored.
+    """A separator's answer. Give the parts that you have, and each of them is scored.
 
     Parameters
     ----------
     unmixing : array of shape (outputs, channels), optional
-        It applies to the channels as they were given, so it includes any whitening.
+        The unmixing matrix. It applies to the channels as given, so it includes any whitening.
     mixing : array of shape (channels, outputs), optional
-        Its columns are in the order of the outputs.
+        The estimated mixing matrix. Its columns are in the order of the outputs.
     sources : array of shape (outputs, samples), optional
         The separated signals.
     mean : array of shape (channels,), optional
-        What was taken from the channels, so that ``mixing @ sources + mean`` gives them back.
+        The mean that was subtracted, so that ``mixing @ sources + mean`` gives the channels back.
     n_iter : int, optional
         The iterations that were run.
     converged : bool, optional

@@ -69,7 +69,7 @@ def time_frequency(
         spectra = spectra.astype(np.complex64) if np.asarray(X).dtype == np.float32 else spectra
         given = spectra.copy()
         answer = separator(given, *arguments, **keywords)
-        parts = _sorted(answer, spectra.shape, order.index("channels"), window)
+        parts = _parts_of(answer, spectra.shape, order.index("channels"), window)
         if parts.get("sources") is not None:
             sources = as_numbers("The sources", parts["sources"])
             parts["sources"] = sources.transpose(np.argsort(to_theirs))
@@ -84,7 +84,7 @@ def time_frequency(
     return separate
 
 
-def _sorted(answer: Any, shape: tuple[int, ...], channels: int, window: int) -> dict[str, Any]:
+def _parts_of(answer: Any, shape: tuple[int, ...], channels: int, window: int) -> dict[str, Any]:
     """The fields of a ``Separation``. ``shape`` is the STFT's, and ``channels`` that axis of it."""
     n_bins = window // 2 + 1
 
@@ -125,6 +125,7 @@ def stft(signals: Array, window: int = 1024) -> Array:
     Returns
     -------
     ndarray of shape (bins, channels, frames)
+        The complex spectra. There are ``window // 2 + 1`` bins.
     """
     return _stft(as_array("signals", signals, "channels, samples"), _checked_window(window))
 

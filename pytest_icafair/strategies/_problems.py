@@ -20,17 +20,21 @@ _SEEDS = st.integers(0, 2**32 - 1)
 def mixing_matrices(
     *, n_sources: Bounds = (2, 16), extra_channels: Bounds = (0, 4), condition: Bounds = (1, 100)
 ) -> st.SearchStrategy[Array]:
-    """Fair mixing matrices.
+    """Mixing matrices that give all sources the same SINR bound.
 
     Parameters
     ----------
-    n_sources, extra_channels, condition : number or (lowest, highest)
-        The columns, the rows beyond that number, and the condition number.
+    n_sources : int or (lowest, highest), default (2, 16)
+        The number of sources, which is the number of columns.
+    extra_channels : int or (lowest, highest), default (0, 4)
+        How many more rows than columns the matrix has.
+    condition : float or (lowest, highest), default (1, 100)
+        The condition number of the matrix.
 
     Returns
     -------
     SearchStrategy
-        Of arrays of shape (channels, sources).
+        It generates arrays of shape (channels, sources).
     """
 
     def build(sources: int, extra: int, condition: float, seed: int) -> Array:
@@ -48,17 +52,21 @@ def mixing_matrices(
 
 
 def mixtures(**bounds: Any) -> st.SearchStrategy[Mixture]:
-    """One draw of each scenario that ``scenarios`` gives.
+    """Mixtures that a sound method can separate.
 
     Parameters
     ----------
     **bounds
-        As for ``scenarios``.
+        Limits on the mixtures. ``n_sources``, ``n_samples``, ``condition`` (the condition number
+        of the mixing matrix) and ``sigma`` (the standard deviation of the noise) each take one
+        number or ``(lowest, highest)``. ``sources`` lists the kinds of source that the method can
+        separate, and ``without`` lists awkward conditions to leave out. ``mp3=True`` adds mixtures
+        that are coded as MP3, and ``rooms=True`` draws rooms in place of instantaneous mixtures.
 
     Returns
     -------
     SearchStrategy
-        Of ``Mixture``.
+        It generates ``Mixture`` objects.
     """
     return st.builds(drawing.draw, scenarios(**bounds), _SEEDS, st.just(0), st.none())
 
@@ -79,11 +87,19 @@ def scenarios(
     Parameters
     ----------
     sources : list of str
-        What the method can separate, as for ``conformance``.
-    n_sources, n_samples, condition, sigma : number or (lowest, highest)
-        The bounds of the search.
+        The kinds of source that the method can separate: any of "super-gaussian", "sub-gaussian",
+        "non-stationary" and "coloured". The default is the first two.
+    n_sources : int or (lowest, highest), default (2, 16)
+        The number of sources.
+    n_samples : int or (lowest, highest), default (200, 70000)
+        The number of samples.
+    condition : float or (lowest, highest), default (2, 300)
+        The condition number of the mixing matrix.
+    sigma : float or (lowest, highest), default (0, 0.2)
+        The standard deviation of the noise. The sources have variance 1.
     without : list of str
-        Awkward conditions, or "more-channels", to leave out.
+        What to leave out. Give names of awkward conditions, such as "int16" or "offset", or
+        "more-channels" for mixtures that have more channels than sources.
     mp3 : bool
         Add coded mixtures of two speech sources.
     rooms : bool
@@ -93,6 +109,6 @@ def scenarios(
     Returns
     -------
     SearchStrategy
-        Of ``Scenario``.
+        It generates ``Scenario`` objects.
     """
     return from_choices(Space(**locals()).scenario)
