@@ -10,7 +10,8 @@ if TYPE_CHECKING:
     from ..mixtures.recordings import Recordings
 
 COMMAND = "--icafair-command"
-_MOST_ROWS_UNASKED = 30
+# Without -v, the summary has a row for each test only in a run of at most this many tests.
+_MAX_TABLE_ROWS = 30
 
 
 def add_options(parser: pytest.Parser) -> None:
@@ -105,7 +106,7 @@ class Options:
 
     def shows_table(self, n_tests: int) -> bool:
         """Whether the summary gives each test's figures."""
-        return bool(self.config.option.verbose > 0 or n_tests <= _MOST_ROWS_UNASKED)
+        return bool(self.config.option.verbose > 0 or n_tests <= _MAX_TABLE_ROWS)
 
     @property
     def ini_seed(self) -> int:

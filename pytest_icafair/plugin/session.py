@@ -1,7 +1,6 @@
 """A run from start to end: refuse bad options early, gather results, write the files."""
 
 import itertools
-import shutil
 from collections import Counter
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -172,9 +171,9 @@ class Session:
         from ..reports.terminal import summary_lines
 
         suites = as_shown(of_suites(self._results))
-        width = None if self._config.option.verbose > 0 else shutil.get_terminal_size().columns
+        in_full = self._options.shows_table(len(suites))
         wrote = [f"Wrote {', '.join(self._written)}."] if self._written else []
-        if lines := summary_lines(suites, [self._notes, wrote, self._errors], width):
+        if lines := summary_lines(suites, [self._notes, wrote, self._errors], in_full=in_full):
             terminalreporter.section("icafair")
         for line in lines:
             terminalreporter.line(line, red=line in self._errors, bold=line in self._errors)

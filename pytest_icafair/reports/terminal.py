@@ -1,9 +1,7 @@
 """The summary at the end of a run."""
 
 import glob
-import itertools
 import json
-import math
 import textwrap
 from collections import Counter
 from collections.abc import Iterator, Sequence
@@ -15,44 +13,28 @@ from .comparison import COMPARISON_NOTE, comparison
 from .results import Result, alike, by_separator, by_suite, case_name, notes, of_scenarios, tally
 from .tables import VERDICTS_NOTE, verdict_table
 
-# Without -v, the summary keeps to this many rows of the terminal.
-SCREEN = 30
+# In the short summary, a list is cut after this many lines.
 _LONGEST_LIST = 12
 
 
 def summary_lines(
-    results: Sequence[Result], remarks: Sequence[Sequence[str]], width: int | None
+    results: Sequence[Result], remarks: Sequence[Sequence[str]], *, in_full: bool
 ) -> list[str]:
-    """The fullest summary that fits a screen of this width, or with no width the whole of it.
+    """The full summary has a row for each test. The short one has counts, and cuts long lists.
 
-    ``remarks`` are further lists of lines, which end it.
+    ``remarks`` are further lists of lines, which end the summary.
     """
-    for lines in _ever_shorter(results, remarks):
-        if not width or sum(math.ceil(len(line) / width) or 1 for line in lines) <= SCREEN:
-            break
+    lines = list(_full_results(results) if in_full else _short_results(results))
+    shown = list if in_full else _cut
+    key, table = comparison(results)
+    if table:
+        lines += ["", COMPARISON_NOTE, *_indented(key + shown(aligned(table)))]
+    for remark in remarks:
+        lines += shown(remark)
     return lines
 
 
-def _ever_shorter(
-    results: Sequence[Result], remarks: Sequence[Sequence[str]]
-) -> Iterator[list[str]]:
-    """The comparison gives way before what went wrong does."""
-    key, table = comparison(results)
-    rows = aligned(table)
-    counts = range(min(len(rows), SCREEN), 1, -1)
-    comparisons = [
-        ["", COMPARISON_NOTE, *_indented(key + _first(rows, count))] if rows else []
-        for count in (len(rows), *counts)
-    ]
-    yield [*_whole(results), *comparisons[0], *itertools.chain(*remarks)]
-    comparisons += [[f"Run with -v for the comparison of {len(key)} separators."]] * bool(key)
-    for most in range(_LONGEST_LIST, 0, -1):
-        start = list(_short(results, most))
-        end = [line for each in remarks for line in _first(each, most)]
-        yield from ([*start, *middle, *end] for middle in comparisons)
-
-
-def _whole(results: Sequence[Result]) -> Iterator[str]:
+def _full_results(results: Sequence[Result]) -> Iterator[str]:
     for name, group in by_suite(results).items():
         yield f"{name}: {tally(group)}"
         rows = [result for result in group if result["outcome"] != "skipped"]
@@ -62,7 +44,7 @@ def _whole(results: Sequence[Result]) -> Iterator[str]:
         yield from _indented(
             [
                 *lines,
-                *_unchecked(group),
+                *_skipped_line(group),
                 *_warnings(group),
                 *notes(group),
                 *_causes(group),
@@ -73,33 +55,28 @@ def _whole(results: Sequence[Result]) -> Iterator[str]:
         yield VERDICTS_NOTE
 
 
-def _short(results: Sequence[Result], most: int) -> Iterator[str]:
-    """No list in it is much longer than ``most``."""
-    suites = by_suite(results)
-    failing = by_suite(result for result in results if result["outcome"] == "failed")
-    if len(suites) <= most:
-        for name, group in suites.items():
-            yield f"{name}: {tally(group)}"
-            yield from _indented(_unchecked(group))
-            yield from _indented(_first(_warnings(group), most) + _first(_causes(group), most))
-            if len(entries := _xfail_entries(group)) <= most + 3:
-                yield from _indented(entries)
-    else:
-        yield from _first([f"{name}: {tally(suites[name])}" for name in failing | suites], most)
-        yield from _first(_warnings(results), most) + _first(_causes(results), most)
-    yield from _first(notes(results), most)
-    if results:
-        more = ", the xfail entries" * bool(failing)
-        yield f"Run with -v for each scenario's figures{more}, and why any was skipped."
+def _short_results(results: Sequence[Result]) -> Iterator[str]:
+    for name, group in by_suite(results).items():
+        yield f"{name}: {tally(group)}"
+        yield from _indented(_skipped_line(group) + _cut(_warnings(group)) + _cut(_causes(group)))
+        # The entries are code to paste, so they are shown whole or not at all.
+        entries = _xfail_entries(group)
+        if len(entries) <= _LONGEST_LIST:
+            yield from _indented(entries)
+    yield from _cut(notes(results))
+    if any(result["outcome"] == "failed" for result in results):
+        yield "Run with -v for each scenario's figures, the xfail entries, and why any was skipped."
+    elif results:
+        yield "Run with -v for each scenario's figures, and why any was skipped."
 
 
-def _first(lines: Sequence[str], most: int) -> list[str]:
-    if len(lines) <= most + 1:
+def _cut(lines: Sequence[str]) -> list[str]:
+    if len(lines) <= _LONGEST_LIST:
         return list(lines)
-    return [*lines[:most], f"… and {len(lines) - most} more, which -v shows."]
+    return [*lines[:_LONGEST_LIST], f"… and {len(lines) - _LONGEST_LIST} more, which -v shows."]
 
 
-def _unchecked(results: Sequence[Result]) -> list[str]:
+def _skipped_line(results: Sequence[Result]) -> list[str]:
     """One line on the skipped tests, with the change that would let most of them run."""
     skipped = [result for result in results if result["outcome"] == "skipped"]
     if not skipped:
@@ -119,7 +96,7 @@ def _warnings(results: Sequence[Result]) -> list[str]:
 
 
 def _causes(results: Sequence[Result]) -> list[str]:
-    """Those that several failures share."""
+    """One line for each cause that several failures share."""
     groups = alike(result for result in results if result["outcome"] == "failed")
     return [
         f"{len(group)} failed alike: {_shortened(group[0]['headline'])}"
@@ -153,11 +130,12 @@ def baseline_lines(
 
 
 def _xfail_entries(results: Sequence[Result]) -> list[str]:
-    # Only the gate's own failures: a stale entry or a loss against the baseline is not accepted so.
+    # An xfail entry cannot accept a loss against the baseline, or an entry that is out of date.
     failed = [r for r in of_scenarios(results) if r["gate_failed"] and r["outcome"] == "failed"]
-    partly = {result["scenario"] for result in results if result["outcome"] == "passed"}
+    # If another variant passed the scenario, the entry must name the variant that failed.
+    passed = {result["scenario"] for result in results if result["outcome"] == "passed"}
     names = dict.fromkeys(
-        case_name(r) if r["scenario"] in partly else r["scenario"] for r in failed
+        case_name(r) if r["scenario"] in passed else r["scenario"] for r in failed
     )
     entries = [
         f'    {json.dumps(glob.escape(name), ensure_ascii=False)}: "give the reason",'

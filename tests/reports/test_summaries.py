@@ -1,11 +1,9 @@
-import math
-
 import pytest
 
 from pytest_icafair.reports.comparison import comparison
 from pytest_icafair.reports.markdown import render_markdown
 from pytest_icafair.reports.page import render_page
-from pytest_icafair.reports.terminal import SCREEN, summary_lines
+from pytest_icafair.reports.terminal import summary_lines
 
 from .made_up import measured, result, variant
 
@@ -52,7 +50,7 @@ def test_a_suite_is_one_separator_and_a_shared_cause_is_shown_once(render):
 
 
 @pytest.mark.parametrize("suites", [1, 3, 60])
-def test_the_summary_keeps_to_a_screen_and_keeps_the_warnings(suites):
+def test_the_short_summary_cuts_long_lists_and_keeps_the_warnings(suites):
     results = [result("calm", warnings=["It is slow"], notes=["Fast: one draw."])]
     results += [
         result(f"f{suite}", f"s{case}", cause=f"cause {case // 2}", **FAILED)
@@ -60,21 +58,23 @@ def test_the_summary_keeps_to_a_screen_and_keeps_the_warnings(suites):
         for case in range(40)
     ]
     errors = [f"Error {suite}" for suite in range(suites)]
-    lines = summary_lines(results, [errors], 80)
-    assert sum(math.ceil(len(line) / 80) or 1 for line in lines) <= SCREEN
+    lines = summary_lines(results, [errors], in_full=False)
+    assert sum("failed alike" in line for line in lines) == 12 * suites
+    assert lines.count("  … and 8 more, which -v shows.") == suites
+    assert not any("give the reason" in line for line in lines)
     for text in ("It is slow", "Fast: one draw.", "f0: 40 failed", "Error 0", "-v"):
         assert text in "\n".join(lines)
-    whole = "\n".join(summary_lines(results, [errors], None))
+    whole = "\n".join(summary_lines(results, [errors], in_full=True))
     assert whole.count('"give the reason"') == 40 * suites
 
 
-def test_the_comparison_gives_way_before_any_separator_does():
+def test_the_short_summary_names_every_separator_and_cuts_the_comparison():
     results = [result(name, f"s{case}") for name in "fghi" for case in range(60)]
-    lines = summary_lines(results, [], 200)
+    lines = summary_lines(results, [], in_full=False)
     assert lines[:4] == [f"{name}: 60 passed; 180 fits" for name in "fghi"]
-    assert (len(lines), lines[-1]) == (SCREEN, "  … and 43 more, which -v shows.")
+    assert lines[-1] == "  … and 49 more, which -v shows."
 
 
 def test_a_few_failures_among_many_passes_keep_their_xfail_entries():
     results = [result(scenario=f"s{case}") for case in range(60)] + [result(**FAILED)]
-    assert '      "s": "give the reason",' in summary_lines(results, [], 80)
+    assert '      "s": "give the reason",' in summary_lines(results, [], in_full=False)
