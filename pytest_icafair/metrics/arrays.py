@@ -61,7 +61,7 @@ def as_covariance(sigma: ArrayLike, n_channels: int, name: str = "sigma") -> Arr
 
 
 def nonzero(divisor: Array) -> Array:
-    """``divisor`` with ones for zeros, so that dividing leaves a dead row dead."""
+    """``divisor`` with each 0 replaced by 1, so that a row of zeros stays zero when divided."""
     return np.asarray(divisor + (divisor == 0))
 
 
@@ -73,18 +73,18 @@ def unit_rows(matrix: Array) -> Array:
 
 
 def sum_of_others(power: Array) -> Array:
-    """For each entry, the rest of its row. Subtracting from the total would lose a small rest."""
+    """For each entry, the sum of the others in its row. Total minus entry would lose precision."""
     return np.asarray(power @ (1 - np.eye(power.shape[1])))
 
 
 def ratio(wanted: Array, unwanted: Array) -> Array:
-    """``wanted / unwanted``, where nothing wanted is 0 and nothing unwanted is infinity."""
+    """``wanted / unwanted``, but 0 if ``wanted`` is 0, or else infinity if ``unwanted`` is 0."""
     with np.errstate(all="ignore"):
         return np.where(wanted == 0, 0.0, wanted / unwanted)
 
 
 def decibels(power_ratio: ArrayLike) -> Array:
-    """A power ratio in dB, held to ±300 so that means and JSON stay finite."""
+    """A power ratio in dB, limited to ±300 so that means and JSON stay finite."""
     limit = 10 ** (DB_LIMIT / 10)
     return np.asarray(10 * np.log10(np.clip(np.asarray(power_ratio), 1 / limit, limit)))
 

@@ -16,7 +16,7 @@ from .bounds import sinr_bound
 Shape = float | Literal["bpsk"]
 
 _STEPS_PER_NOISE_STD = 4
-# Quieter noise is taken as this loud, which keeps the grid to 100,000 points.
+# Weaker noise is raised to this level, so that the grid has at most 100,000 points.
 _LEAST_NOISE_STD = 1e-3
 
 

@@ -20,7 +20,7 @@ def match(merit: Array) -> Array:
 
 
 def match_by_sinr(pairwise: Array) -> Array:
-    """Match on SINR/(1 + SINR), which is bounded, so one perfect output cannot outvote the rest."""
+    """Match on SINR/(1 + SINR), which is bounded, so that one perfect output cannot dominate."""
     capped = np.minimum(pairwise, 1e300)
     return match(capped / (1 + capped))
 

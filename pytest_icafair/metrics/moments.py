@@ -9,7 +9,7 @@ from .._validation import BadInput
 from .arrays import Array, nonzero
 
 BLOCK_VALUES = 2**19
-# Up to this many pairs of rows, a matrix-vector product for each row beats one matrix product.
+# Up to this many pairs of rows, one matrix-vector product per row is faster than a matrix product.
 _VERY_FEW_PAIRS = 100
 # Up to this many multiplications BLAS does not repack its operands, which for a few long rows
 # would take most of the time.
@@ -72,8 +72,8 @@ def mean_product(first: Array, second: Array) -> Array:
 
 def _inner_products(first: Array, second: Array) -> Array:
     n_samples, n_pairs = first.shape[1], len(first) * len(second)
-    # Not for rows with themselves: the signs of a whitening turn on those sums' last bits, and
-    # with them the reference separators' starts, on which baselines rest.
+    # Do not use this faster product for rows with themselves. It changes the last bits of the sums,
+    # which can flip a sign in the whitening, and so change the results that baselines have stored.
     if n_pairs <= _VERY_FEW_PAIRS and first is not second:
         return np.asarray((second @ first[:, :, None])[:, :, 0])
     step = _SMALL_PRODUCT // n_pairs if n_pairs <= _FEW_PAIRS else n_samples

@@ -44,7 +44,7 @@ def cross_by_bin(first: Array, second: Array) -> Array:
 
 
 def regress_by_bin(cross: Array, covariance: Array) -> Array:
-    """The least-squares filters, from the cross moments with the channels and their own."""
+    """The least-squares filters, from the cross moments and the covariance of the channels."""
     size = covariance.shape[-1]
     level = np.trace(covariance, axis1=1, axis2=2).real
     # A ridge at the level of rounding, for empty bins and for channels that repeat each other.
