@@ -23,7 +23,7 @@ _ROUGH_TOLERANCE, _FINE_TOLERANCE = 1e-4, 1e-6
 _GAUSSIAN_LOG_COSH = 0.3745672075
 _SUPER_GAUSSIAN_DECAY = 3.348
 _HIGHEST_POWER = 14
-# A refinement that turns a component further than this cosine has left its source.
+# If the cosine between a refined row and its start is below this, the row moved to another source.
 _LEAST_COSINE = 0.95
 
 
@@ -93,7 +93,7 @@ def _symmetric_fastica(white: Array, rotation: Array) -> Array:
 
 
 def _leave_saddles(white: Array, rotation: Array) -> bool:
-    """Turn, in place, each pair that is less Gaussian at 45°. Say whether any was."""
+    """Rotate by 45°, in place, each pair that becomes less Gaussian. Return whether any did."""
     # Single precision is ample to compare contrasts, and there are d² of them.
     outputs = (rotation @ white).astype(np.float32)
     contrast = _non_gaussianity(outputs)

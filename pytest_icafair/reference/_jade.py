@@ -43,7 +43,7 @@ def jade(X: ArrayLike, *, n_sources: int | None = None) -> Array:
     white, whitener = whiten(X, n_sources)
     if len(white) > _MAX_SOURCES:
         raise BadInput(f"jade takes at most {_MAX_SOURCES} sources, not {len(white)}. Use efica.")
-    # Turns much smaller than the sampling error change nothing.
+    # Rotations much smaller than the sampling error change nothing.
     least_angle = 0.01 / white.shape[1] ** 0.5
     return np.asarray(_diagonalise(_cumulant_matrices(white), least_angle) @ whitener)
 

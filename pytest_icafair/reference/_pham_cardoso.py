@@ -54,8 +54,8 @@ def pham_cardoso(
     else:
         white, whitener = whiten(X, n_sources)
         # Digital silence is left out: a block of it is singular, and would outweigh all the rest.
-        sounding = np.append(True, np.diff(X).any(axis=0))
-        signals = white[None] if sounding.all() else white[:, sounding][None]
+        not_silent = np.append(True, np.diff(X).any(axis=0))
+        signals = white[None] if not_silent.all() else white[:, not_silent][None]
     _, n_channels, length = signals.shape
     # Fewer blocks than asked, if they would be too short to give a covariance of full rank.
     n_blocks = min(whole_number("n_blocks", n_blocks, 2), length // (2 * n_channels))
@@ -102,7 +102,7 @@ def _step(blocks: Array, rows: Array, p: Array, q: Array) -> Array:
     cross, ratio = blocks[p, q], power_q / power_p
     slope_p, slope_q = (cross / power_p).mean(axis=1), (cross / power_q).mean(axis=1)
     curve_p, curve_q = ratio.mean(axis=1), (1 / ratio).mean(axis=1)
-    # The determinant is zero for two sources with one profile, which cannot be told apart.
+    # The determinant is zero for two sources whose variances change in the same way over time.
     determinant = np.maximum(curve_p * curve_q - 1, 1e-9)
     leak_p = (curve_q * slope_p - slope_q) / determinant
     leak_q = ((curve_p * slope_q - slope_p) / determinant).conj()
