@@ -1,8 +1,9 @@
 """All of an example's choices as one string of bytes, a byte for each.
 
-Given separate draws, Hypothesis follows each new example with six near copies of it, and 200
-examples miss a pair of conditions that one problem in twelve has. It does not mutate a single
-draw, so every example is new, and it still shrinks each byte alone toward the first option.
+If each choice were a separate draw, Hypothesis would follow each new example with six near copies.
+Then 200 examples could miss a pair of conditions that one problem in twelve has. Hypothesis does
+not mutate a single draw, so here every example is new. It still shrinks each byte toward 0, which
+selects the first option.
 """
 
 import itertools
@@ -46,7 +47,7 @@ def clamp(value: float, low: float, high: float) -> float:
     return max(low, min(value, high))
 
 
-# Record lengths, of the forms that break block-wise and FFT code.
+# Rough record lengths. ``_FORMS`` rounds them to lengths that break block-wise and FFT code.
 # Zero stands for the shortest record that the problem allows.
 _SIZES = (0, 0, 0, 0, 1000, 2000, 3000, 5000, 8000, 12_000, 20_000, 35_000, 66_000)
 
@@ -65,7 +66,7 @@ def _prime(length: int) -> int:
     )
 
 
-# Each rounds a length up, given a free number. The plainest comes first.
+# Each rounds a length up, and may use a small random number. The simplest comes first.
 _FORMS: tuple[Callable[[int, int], int], ...] = (
     lambda length, _: _round(length),
     lambda length, _: _round(length) + 1,

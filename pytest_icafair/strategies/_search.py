@@ -100,8 +100,9 @@ class _Examples:
         return isinstance(result, Record) and result.failure is not None
 
     def _run(self, scenario: Scenario) -> Record | Skip:
-        # The first example may be a stored failure, so it gets the whole gate. So does every
-        # example once a fault shows only now and then, or one lucky draw would stop the shrinking.
+        # Most examples pass on one good draw. The first is tested in full, because it may be a
+        # stored failure. After a fault has shown on only some draws, every example is tested in
+        # full, because one lucky draw would stop the shrinking.
         may_be_stored = not (self.results or self._starts_afresh)
         effort = replace(self._effort, fast=not (may_be_stored or self._is_intermittent))
         example = replace(scenario, repeat=self.repeats(scenario))

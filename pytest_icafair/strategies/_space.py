@@ -1,7 +1,7 @@
 """The solvable problems within a user's bounds.
 
-Each makes the same choices in the same order, and a choice that does not suit the rest is dropped,
-not filtered, so that shrinking one choice leaves the others as they were.
+Every problem makes the same choices in the same order. A choice that does not suit the others is
+ignored, and the example is kept. So when Hypothesis shrinks one choice, the others do not change.
 """
 
 import math
@@ -63,7 +63,8 @@ class Space:
         self._quietest, self._loudest = limits("sigma", sigma, 0, 1)
         self._mp3, self._rooms = mp3, rooms
         self._room_counts = [count for count in (2, 2, 3) if fewest <= count <= most]
-        if rooms and not (self._room_counts and self._longest >= _ROOM_SAMPLES and not mp3):
+        has_room_size = self._room_counts and self._longest >= _ROOM_SAMPLES
+        if rooms and (mp3 or not has_room_size):
             raise BadInput(f"Rooms need 2 or 3 sources and {_ROOM_SAMPLES:,} samples, and no mp3.")
         # For each number of sources, the families that the longest record can solve.
         self._families = {
@@ -74,17 +75,19 @@ class Space:
             ]
             for count in range(fewest, most + 1)
         }
-        # Few sources come twice as often: they are the usual case, and are quick.
-        self._counts = [
-            n for n, some in self._families.items() if some for _ in range(1 + (n <= 8))
-        ]
+        self._counts: list[int] = []
+        for count, families in self._families.items():
+            if families:
+                # Small counts are listed twice, because they are the usual case and are quick.
+                self._counts += [count, count] if count <= 8 else [count]
         if not self._counts:
             raise BadInput(
                 "No problem within these bounds can tell a separator from a non-separator. Allow "
                 "more samples, fewer sources or a lower sigma."
             )
-        hears_speech = {"super-gaussian", "non-stationary"} & set(kinds)
-        if mp3 and (fewest > 2 or self._longest < _CODED_SAMPLES or not hears_speech):
+        separates_speech = {"super-gaussian", "non-stationary"} & set(kinds)
+        has_coded_size = fewest <= 2 and self._longest >= _CODED_SAMPLES
+        if mp3 and not (has_coded_size and separates_speech):
             raise BadInput(
                 f"mp3=True needs 2 sources, {_CODED_SAMPLES:,} samples, and super-gaussian or "
                 "non-stationary in sources."
@@ -96,9 +99,13 @@ class Space:
         if "int16" in awkward:
             awkward -= {*UNITS, "gains"}
         coded = choices.pick((False, False, self._mp3))
-        draw = self._room if self._rooms else self._coded if coded else self._noisy
-        problem = draw(choices, awkward)
-        # Held to the contracts, but at the more forgiving pass rate: thousands of these are tried.
+        if self._rooms:
+            problem = self._room(choices, awkward)
+        elif coded:
+            problem = self._coded(choices, awkward)
+        else:
+            problem = self._noisy(choices, awkward)
+        # "robustness" adds the contracts. The pass rate is low because thousands may be tried.
         return Scenario(name="fuzz", kind="robustness", pass_rate=0.9, **problem)
 
     def _noisy(self, choices: Choices, awkward: set[str]) -> dict[str, Any]:
@@ -106,20 +113,21 @@ class Space:
         family = choices.pick(self._families[count])
         sources = _pick_sources(choices, family, count)
         sigma = clamp(choices.pick(_SIGMAS), self._quietest, self._loudest)
-        # Keep half of the error that the demand allows for the sample count.
+        # Lower the noise until it uses at most half of the error that the threshold allows.
         while (
             sigma > self._quietest and _least_samples(family, count, sigma * 2**0.5) > self._longest
         ):
             sigma = max(self._quietest, round(sigma / 2, 3) if sigma > 0.002 else 0)
         least = max(self._shortest, _least_samples(family, count, sigma))
         most = min(max(_USUAL_VALUES // count, 3 * least), self._longest)
-        spare = choices.pick(_SPARE_CHANNELS) * (MORE_CHANNELS not in self._left_out)
+        spare = self._pick_spare_channels(choices, _SPARE_CHANNELS)
 
         if family in ("sub-gaussian", "mixed", "one-gaussian"):
             # These would make a light-tailed source look Gaussian, or a Gaussian one heavy-tailed.
             awkward -= TAIL_CHANGING
         # Where channels are dropped, a loud one's noise or rounding would outweigh a quiet source.
-        if spare or ({"float32", "offset"} <= awkward and awkward & set(EXTRA_CHANNEL)):
+        has_coarse_rounding = {"float32", "offset"} <= awkward
+        if spare or (has_coarse_rounding and awkward & set(EXTRA_CHANNEL)):
             awkward -= {"gains"}
         condition = clamp(choices.pick(_CONDITION_NUMBERS), *self._conditioning)
         # A narrow dtype has too few digits for a large condition number.
@@ -140,9 +148,13 @@ class Space:
             "repeat": choices.pick(range(16)) == 15,
         }
 
+    def _pick_spare_channels(self, choices: Choices, counts: tuple[int, ...]) -> int:
+        spare = choices.pick(counts)  # pick even if it is not used, so that later choices stay put
+        return 0 if MORE_CHANNELS in self._left_out else spare
+
     def _room(self, choices: Choices, awkward: set[str]) -> dict[str, Any]:
         count = choices.pick(self._room_counts)
-        spare = choices.pick((0, 0, 0, 1)) * (MORE_CHANNELS not in self._left_out)
+        spare = self._pick_spare_channels(choices, (0, 0, 0, 1))
         return {
             "rt60": choices.pick((0.1, 0.08)),
             "n_sources": count,
@@ -168,21 +180,19 @@ class Space:
 
 
 def _families(kinds: Collection[str]) -> list[str]:
-    families = [*kinds]
-    if "super-gaussian" in kinds:
-        # Twice, because only this family goes with every awkward condition.
-        families = [
-            "super-gaussian",
-            *kinds,
-            *["mixed"] * ("sub-gaussian" in kinds),
-            "one-gaussian",
-        ]
-    return families
+    if "super-gaussian" not in kinds:
+        return [*kinds]
+    # "super-gaussian" is listed twice, because only this family goes with every awkward condition.
+    families = ["super-gaussian", *kinds]
+    if "sub-gaussian" in kinds:
+        families.append("mixed")
+    return [*families, "one-gaussian"]
 
 
 def _least_samples(family: str, n_sources: int, sigma: float) -> int:
-    """How many samples lift the demand above what luck could reach."""
-    noise = sigma**2 * 10 ** (TWO_SOURCE_LEVEL_DB * (n_sources == 2) / 10)
+    """The fewest samples at which the threshold is too high to be reached by luck."""
+    level_db = TWO_SOURCE_LEVEL_DB if n_sources == 2 else 0
+    noise = sigma**2 * 10 ** (level_db / 10)
     needed = INTERFERENCE[family].least_samples(n_sources, noise)
     return max(math.floor(needed) + 1, 100 * n_sources)
 
