@@ -1,4 +1,4 @@
-"""The second paper's problems: audio that is coded before or after it is mixed."""
+"""Audio that is coded before or after it is mixed, as in the paper by Puigt et al."""
 
 from dataclasses import dataclass
 from typing import Literal, TypeAlias, get_args

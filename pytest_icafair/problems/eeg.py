@@ -76,7 +76,7 @@ class Eeg(Problem):
         mixing = patterns * volts / np.sqrt(np.mean(patterns**2, axis=0))
         background = brain @ brain.T
         background *= _BACKGROUND_VOLTS**2 / background.diagonal().mean()
-        # Gaussian dipoles with one spectrum add up to noise with a covariance, so none is drawn.
+        # The brain's dipoles are Gaussian with the same spectrum, so their sum is drawn as noise.
         X = np.zeros((n_channels, n_samples))
         add_noise(X, background, rng)
         X = _one_over_f(X, self.sample_rate) + mixing @ signals

@@ -1,4 +1,4 @@
-"""The first paper's problem: X = AS + N."""
+"""A mixture with added noise, X = AS + N, as in Koldovský and Tichavský's paper."""
 
 from dataclasses import dataclass
 from typing import get_args
@@ -17,7 +17,7 @@ from ..mixtures.sources import AUDIO, SAMPLE_RATE, SourceChoice
 from ..scoring.thresholds import Fraction, Threshold, calibrated
 from .instantaneous import Instantaneous
 
-# Under a fair 2 × 2 matrix, PCA and a fixed turn separate equally loud sources with no ICA.
+# Under a fair 2 × 2 matrix, PCA and a fixed rotation separate equally loud sources with no ICA.
 TWO_SOURCE_LEVEL_DB = 6.0
 
 
@@ -79,7 +79,9 @@ class Noisy(Instantaneous):
     def _level_db(self) -> float:
         if self.level_db is not None:
             return self.level_db
-        return TWO_SOURCE_LEVEL_DB * (self.size.n_sources == 2 and isinstance(self.mixing, str))
+        if self.size.n_sources == 2 and isinstance(self.mixing, str):
+            return TWO_SOURCE_LEVEL_DB
+        return 0.0
 
 
 def noisy_mixture(

@@ -23,7 +23,7 @@ from .mixed_sources import MixedSources
 
 _SECONDS, _SIGMA = 4, 0.01
 _MAX_RT60, _MAX_MICROPHONES = 3.0, 64
-# As calibrated for the library's rooms, of two sources and of more.
+# The calibrated thresholds of the library's rooms: for two sources, and for more than two.
 USUAL_FRACTIONS = 0.12, 0.054
 
 
@@ -60,7 +60,7 @@ class Room(MixedSources):
 
     @property
     def source_names(self) -> tuple[SourceName, ...]:
-        # Whatever a method declares of one matrix's sources, it is here because it is for rooms.
+        # A method's ``sources=`` describes instantaneous mixtures, so it must not skip a room.
         return ()
 
     @property
