@@ -8,8 +8,7 @@ from typing import Any
 
 from .._text import some
 from ..metrics.arrays import DB_LIMIT
-from .intervals import mean_and_margin
-from .results import Result, compared, grouped, has_score, of_scenarios, suite_name
+from .results import Result, compared, grouped, has_score, mean_and_margin, of_scenarios, suite_name
 
 LEVELS = {
     "bound_db": "MMSE bound",
@@ -46,7 +45,7 @@ class Panel:
 class Chart:
     title: str
     panels: list[Panel]
-    # The results that it shows, and words for what it does not.
+    # The results that the chart shows, and notes on the results that it leaves out.
     drawn: list[Result]
     notes: list[str]
     # How many values the last of the panels' keys has.
@@ -74,20 +73,21 @@ def of_sweeps(
     results: Sequence[Result], is_wanted: Callable[[Result], bool] = lambda result: True
 ) -> tuple[list[Chart], list[str]]:
     """A chart for each sweep and one for the rest, and notes on what belongs to none of them."""
-    standing = compared(results)
-    scored = [each for each in of_scenarios(standing) if has_score(each) and is_wanted(each)]
+    comparable = compared(results)
+    scored = [each for each in of_scenarios(comparable) if has_score(each) and is_wanted(each)]
     scored.sort(key=lambda result: (not result["swept"], result["place"]))
     sweeps = list(grouped(scored, _sweep).values())[:MAX_CHARTS]
     charts = [_chart(_title(group[0]), group, _coordinates) for group in sweeps]
     drawn = {id(result) for chart in charts for result in chart.drawn}
     missing = grouped((r for r in results if id(r) not in drawn and is_wanted(r)), _title)
     for chart in charts:
-        chart.notes += _not_drawn(missing.pop(chart.title, []), standing)
-    return charts, [*_not_drawn([each for group in missing.values() for each in group], standing)]
+        chart.notes += _not_drawn(missing.pop(chart.title, []), comparable)
+    in_no_chart = [result for group in missing.values() for result in group]
+    return charts, list(_not_drawn(in_no_chart, comparable))
 
 
 def is_study(result: Result) -> bool:
-    # A test that broke off does not say what it was, and so may be part of one.
+    # The kind "error" hides what the test's kind was, so that test may belong to a study.
     return bool(result["swept"]) or result["kind"] in ("measurement", "error")
 
 
@@ -135,7 +135,7 @@ def _coordinates(result: Result) -> dict[str, Any]:
 
 
 def _sweep(result: Result) -> object:
-    """The same for results that one chart can fairly hold."""
+    """A key that is equal for results that belong in the same chart."""
     problem = _fixed(result, result["swept"]) if result["swept"] else None
     return _title(result), result["metric"], tuple(result["swept"]), problem
 
@@ -179,7 +179,7 @@ def _chart(
 
 
 def _levels(result: Result) -> Iterator[tuple[str, float]]:
-    """Each as a mean over the draws, if they have their own, so that no score seems to beat it."""
+    """Average each level over the draws, like the scores, so that no score seems above a bound."""
     for level in LEVELS:
         if result[level] is not None:
             each = [draw[level] for draw in result["draws"] if level in draw]
@@ -187,8 +187,10 @@ def _levels(result: Result) -> Iterator[tuple[str, float]]:
 
 
 def _not_drawn(missing: Sequence[Result], comparable: Sequence[Result]) -> Iterator[str]:
-    standing = set(map(id, comparable))
-    for suite in grouped((each for each in missing if id(each) not in standing), suite_name):
+    comparable_ids = set(map(id, comparable))
+    later_variants = [result for result in missing if id(result) not in comparable_ids]
+    others = [result for result in missing if id(result) in comparable_ids]
+    for suite in grouped(later_variants, suite_name):
         yield f"Not drawn: the variants of {suite} after its first."
 
     def reason(result: Result) -> tuple[str, str]:
@@ -197,6 +199,6 @@ def _not_drawn(missing: Sequence[Result], comparable: Sequence[Result]) -> Itera
         why = "too many to show" if result["record"] == "scenario" else "not a scenario"
         return result["separator"], why
 
-    for (name, why), group in grouped((r for r in missing if id(r) in standing), reason).items():
+    for (name, why), group in grouped(others, reason).items():
         names = some(list(dict.fromkeys(result["scenario"] for result in group)), _MAX_NAMED)
         yield f"Not drawn ({why}): {name} on {names}."

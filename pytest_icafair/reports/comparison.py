@@ -5,8 +5,7 @@ import operator
 import statistics
 from collections.abc import Sequence
 
-from .intervals import mean_and_margin
-from .results import Result, compared, grouped, has_score, indices, of_scenarios
+from .results import Result, compared, grouped, has_score, indices, mean_and_margin, of_scenarios
 from .tables import Table, decimal
 
 COMPARISON_NOTE = (
@@ -33,7 +32,8 @@ def comparison(results: Sequence[Result]) -> tuple[list[str], Table]:
     for row in shared:
         base, rest = row.get(first), [row.get(name) for name in others]
         cells = [_difference(base, other) for other in rest]
-        if any(cells) or (not _is_scored(base) and any(map(_is_scored, rest))):
+        only_others_scored = not _is_scored(base) and any(map(_is_scored, rest))
+        if any(cells) or only_others_scored:
             cells = [cell or _alone(other, "({})") for cell, other in zip(cells, rest, strict=True)]
             table.append([next(iter(row.values()))["scenario"], _alone(base, "{}"), *cells])
     key = [f"{sign}: {name}" for name, sign in letters.items()]
@@ -57,7 +57,10 @@ def _alone(result: Result | None, form: str) -> str:
 
 
 def _difference(first: Result | None, other: Result | None) -> str:
-    if not (first and other and has_score(first) and has_score(other)):
+    """The mean difference on the draws that both results share, or "" if they share under two."""
+    if first is None or other is None:
+        return ""
+    if not (has_score(first) and has_score(other)):
         return ""
     if any(first[key] != other[key] for key in ("parameters", "seed", "metric")):
         return ""

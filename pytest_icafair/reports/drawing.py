@@ -44,9 +44,9 @@ _WIDTH, _HEIGHT, CHARACTER = 2.4, 2.0, 0.07
 
 @contextmanager
 def own_style() -> Iterator[None]:
-    """Not the user's matplotlibrc, which may ask for LaTeX or for fonts that are not there."""
+    """Ignore the user's matplotlibrc, which may ask for LaTeX or for fonts that are missing."""
     with matplotlib.style.context(["default", _SETTINGS]), warnings.catch_warnings():
-        # A name in a script that the font lacks must not cost the report.
+        # A name in a script that the font lacks must not stop the report from being written.
         warnings.filterwarnings("ignore", "Glyph .* missing|Matplotlib currently does not support")
         yield
 
@@ -109,7 +109,7 @@ def _is_numeric(panel: Panel) -> bool:
 
 
 def _is_crowded(panel: Panel) -> bool:
-    """Whether its names must be turned to fit."""
+    """Whether the labels on the x axis must be rotated to fit."""
     needed = len(panel.xs) * (max(map(len, _labels(panel))) + 1) * CHARACTER
     return not _is_numeric(panel) and needed > _WIDTH - 0.3
 
@@ -137,7 +137,7 @@ def _positions(panel: Panel) -> Array:
     if not _is_numeric(panel) or len(panel.xs) == 1:
         return np.linspace(0, 1, len(panel.xs))
     values = np.array(panel.xs, float)
-    # The inverse sinh is a logarithm with room for zero.
+    # The inverse sinh is like a logarithm, but is also defined at zero.
     least = np.abs(values[values != 0]).min()
     scales = values, np.log(values) if values[0] > 0 else np.arcsinh(values / least)
     spread = [(each - each[0]) / np.ptp(each) for each in scales]

@@ -1,4 +1,4 @@
-"""A figure for a paper: a page for each chart in a PDF, and one below another in a picture."""
+"""A figure for a paper: a PDF has one page for each chart, and an image stacks the charts."""
 
 import io
 import math
@@ -80,12 +80,11 @@ class _Block:
 
 def _figure(blocks: Sequence[_Block], notes: Sequence[str]) -> Figure:
     width = max((block.width for block in blocks), default=_PAGE)
-    own = [
-        f"{block.chart.title}. {note}" if blocks[1:] else note
-        for block in blocks
-        for note in block.chart.notes
-    ]
-    footer = _wrapped([*[NOTE] * bool(blocks), *own, *notes], width)
+    paragraphs = [NOTE] if blocks else []
+    for block in blocks:
+        prefix = f"{block.chart.title}. " if len(blocks) > 1 else ""
+        paragraphs += [prefix + note for note in block.chart.notes]
+    footer = _wrapped([*paragraphs, *notes], width)
     heights = [*(block.height for block in blocks), (_lines(footer) + 0.5) * _LINE * 0.85]
     figure = Figure(figsize=(width, sum(heights)), layout="constrained")
     *parts, foot = figure.subfigures(len(heights), squeeze=False, height_ratios=heights).flat

@@ -49,7 +49,7 @@ def write_report(path: Path, results: Sequence[Result], errors: Sequence[str]) -
     versions["python"] = platform.python_version()
     suffix = path.suffix.lower()
     if suffix == ".json":
-        # Without what differs between runs, but for the mean time.
+        # Leave out what may differ between two identical runs. Only the mean time is kept.
         left_out = ("draws", "place", "aliases", "is_narrowed")
         kept = [{k: v for k, v in each.items() if k not in left_out} for each in results]
         document = {"format": FORMAT, "versions": versions, "errors": errors, "results": kept}

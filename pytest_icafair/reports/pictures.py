@@ -1,4 +1,4 @@
-"""The page's pictures. Each panel is its own, so that they can stack on a phone."""
+"""The page's pictures. Each panel is a separate image, so that they stack on a phone."""
 
 import base64
 import io
@@ -11,7 +11,7 @@ from .charts import Chart, Panel
 
 
 def panels(chart: Chart, indices: Mapping[str, int]) -> Iterator[tuple[Panel, str, float]]:
-    """Each with its picture, and that picture's width in inches."""
+    """Each panel, with its picture, and that picture's width in inches."""
     for panel in chart.panels:
         width, height = drawing.size(panel)
         figure = Figure(figsize=(width + 0.6, height + 0.2), layout="constrained")

@@ -6,6 +6,8 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
 from typing import Any, TypeAlias, TypeVar
 
+from scipy.special import stdtrit
+
 from ..gates.verdict import shown_outcome
 
 Result: TypeAlias = dict[str, Any]
@@ -15,7 +17,7 @@ OUTCOMES = ("passed", "measured", "failed", "xfailed", "skipped")
 
 
 def in_order(results: Iterable[Result], first: Sequence[str]) -> list[Result]:
-    """Suites as they were defined, after those in ``first``, whatever order their tests ran in."""
+    """Sort by suite: those named in ``first``, and then the others in the order of definition."""
     defined = sorted(results, key=operator.itemgetter("place"))
     suites = list(dict.fromkeys([*first, *map(suite_name, defined)]))
 
@@ -47,7 +49,7 @@ def by_separator(results: Iterable[Result]) -> dict[str, list[Result]]:
 
 
 def by_suite(results: Iterable[Result]) -> dict[str, list[Result]]:
-    """As ``by_separator``, but with a separator's variants together."""
+    """One group for each suite, which holds all the variants of its separator."""
     return grouped(results, suite_name)
 
 
@@ -56,7 +58,7 @@ def suite_name(result: Result) -> str:
 
 
 def first_variants(results: Iterable[Result]) -> dict[str, str]:
-    """For each suite, the separator that stands for it."""
+    """For each suite, the name of its first variant."""
     return {
         name: min(group, key=operator.itemgetter("place"))["separator"]
         for name, group in by_suite(results).items()
@@ -64,7 +66,7 @@ def first_variants(results: Iterable[Result]) -> dict[str, str]:
 
 
 def compared(results: Sequence[Result]) -> list[Result]:
-    """Outside measurements a suite's first variant stands for it: the rest may have one draw."""
+    """Measurements, and each suite's first variant. Later variants may have only one draw."""
     firsts = set(first_variants(results).values())
     return [each for each in results if is_measurement(each) or each["separator"] in firsts]
 
@@ -77,12 +79,12 @@ def indices(results: Sequence[Result]) -> dict[str, int]:
 
 
 def has_score(result: Result) -> bool:
-    """The draws before a measurement's crash are the lucky ones, and so no fair sample."""
+    """A measurement that crashed has no score: the draws before the crash are a biased sample."""
     return bool(result["scores_db"]) and not (is_measurement(result) and result["gate_failed"])
 
 
 def case_name(result: Result) -> str:
-    """As in its test's id."""
+    """The scenario and the variant, as the test's id shows them."""
     return "-".join(filter(None, [result["scenario"], result["variant"]]))
 
 
@@ -95,7 +97,7 @@ def of_scenarios(results: Iterable[Result]) -> list[Result]:
 
 
 def alike(failures: Iterable[Result]) -> list[list[Result]]:
-    """Together, those of one suite that share a cause."""
+    """Group the failures that have the same suite and the same cause."""
 
     def fault(result: Result) -> object:
         return suite_name(result), result["outcome"], result["cause"] or id(result)
@@ -104,7 +106,7 @@ def alike(failures: Iterable[Result]) -> list[list[Result]]:
 
 
 def never_judged(results: Iterable[Result]) -> list[str]:
-    """An error for each separator that a green run would say nothing about."""
+    """An error for each separator whose tests did not fail, but did not show that it works."""
     errors: list[str] = []
     for suite, of_suite in by_suite(of_suites(results)).items():
         unjudged = _unjudged_variants(of_suite)
@@ -128,7 +130,7 @@ def _unjudged_variants(of_suite: Sequence[Result]) -> list[str]:
     unjudged = [name for name, results in variants.items() if _is_unjudged(results)]
     if len(unjudged) == len(variants):
         return unjudged
-    # Beside values that work, one value of an option may be known to be broken throughout.
+    # If other variants were judged, it is no error that one variant has only known failures.
     return [
         name
         for name in unjudged
@@ -150,7 +152,7 @@ def _is_unjudged(results: Sequence[Result]) -> bool:
 
 
 def notes(results: Iterable[Result]) -> list[str]:
-    """The commonest first, which is the last to be cut from a summary."""
+    """The most common notes come first, so that a short summary keeps them."""
     counts = Counter(note for result in results for note in result["notes"])
     return [note for note, _ in counts.most_common()]
 
@@ -161,6 +163,14 @@ def listed(versions: dict[str, str]) -> str:
 
 def median_db(result: Result) -> float | None:
     return round(statistics.median(result["scores_db"]), 3) if result["scores_db"] else None
+
+
+def mean_and_margin(values: Sequence[float]) -> tuple[float, float]:
+    """The mean, and half the width of its 95% confidence interval (0 for a single value)."""
+    count, mean = len(values), statistics.fmean(values)
+    if count == 1:
+        return mean, 0.0
+    return mean, float(stdtrit(count - 1, 0.975) * statistics.stdev(values) / count**0.5)
 
 
 def tally(results: Sequence[Result]) -> str:

@@ -22,7 +22,7 @@ def render_csv(results: Sequence[Result]) -> str:
         about = [(result | {"libraries": listed(result["libraries"])})[key] for key in _ABOUT]
         # One study may fix what another sweeps.
         about += [(result["parameters"] | result["swept"]).get(key) for key in keys]
-        # An assertion has only its score, and what has none still gets a row.
+        # An assertion has a score but no draws. A result with neither still gets one row.
         draws = result["draws"] or [{"worst_db": score} for score in result["scores_db"]] or [{}]
         lines += [_line([*about, *map(draw.get, _FIGURES)]) for draw in draws]
     return "".join(lines)

@@ -41,5 +41,5 @@ def decimal(value: float | None, form: str = "z.1f") -> str:
 
 
 def _level(value_db: float | None) -> str:
-    """With no noise there is no bound, and of Gaussian sources nothing is attainable."""
+    """The bound is "inf" with no noise, and the attainable level is "-inf" for Gaussian sources."""
     return {DB_LIMIT: "inf", -DB_LIMIT: "-inf"}.get(value_db or 0, decimal(value_db))
