@@ -12,11 +12,11 @@ def module_aliases(module: ModuleType | None, root: Path) -> list[str]:
     file = Path(module.__file__).with_suffix("")
     names = [module.__name__]
     if file.is_relative_to(root):
-        names.append(".".join(file.relative_to(root).parts))  # as --import-mode=importlib has it
+        names.append(".".join(file.relative_to(root).parts))  # with --import-mode=importlib
     top = file.parent
     while (top / "__init__.py").exists() and top != top.parent:
         top = top.parent
-    from_package = file.relative_to(top)  # as the default mode has it
+    from_package = file.relative_to(top)  # with the default import mode
     # From the root folder, the same name may lead to another file.
     if not (root / from_package).with_suffix(".py").exists():
         names.append(".".join(from_package.parts))

@@ -1,4 +1,4 @@
-"""Put a test's verdicts on its report as plain data, which xdist carries with no help."""
+"""Put a test's verdicts on its report as plain data, which xdist can send between processes."""
 
 import json
 from collections.abc import Sequence
@@ -17,7 +17,7 @@ def attach(verdicts: Sequence[Verdict], item: pytest.Item, report: pytest.TestRe
     outcome = "xfailed" if report.skipped and hasattr(report, "wasxfail") else report.outcome
     vars(report)["icafair"] = results = as_results(_merged(verdicts), item, outcome)
     if isinstance(report.longrepr, tuple) and verdicts[0].separator is not None:
-        # A suite's skip is raised in our code, which is no place to send a user.
+        # The skip was raised in the plugin's code. Show the user's test file as its location.
         file = item.config.rootpath / item.nodeid.partition("::")[0]
         report.longrepr = str(file), 1, report.longrepr[2]
     # The schema of JUnit's default family, xunit2, allows a test case no properties.
@@ -28,10 +28,10 @@ def attach(verdicts: Sequence[Verdict], item: pytest.Item, report: pytest.TestRe
 
 
 def as_results(verdicts: Sequence[Verdict], item: pytest.Item, outcome: str) -> list[Result]:
-    """``outcome`` is the test's."""
+    """The verdicts as dictionaries. ``outcome`` is the outcome that pytest gave the test."""
     case = case_of(item)
-    reported = case and item.config.stash[OPTIONS].reports
-    libraries = libraries_of(case.suite.separator.target) if reported else {}
+    needs_versions = case and item.config.stash[OPTIONS].reports
+    libraries = libraries_of(case.suite.separator.target) if needs_versions else {}
     about = {"test": item.nodeid, "place": item.stash.get(PLACE, 0), "libraries": libraries}
     about["aliases"] = list(case.aliases) if case else []
     about["is_narrowed"] = item.stash.get(IS_NARROWED, False)
@@ -41,10 +41,10 @@ def as_results(verdicts: Sequence[Verdict], item: pytest.Item, outcome: str) -> 
         # An assertion that fell short inside `pytest.raises` has passed, as its test has.
         if verdict.separator is not None or not verdict.passed:
             result["outcome"] = outcome
-        # An assertion does not know the separator, so the test stands for it.
+        # An assertion does not know the separator, so the test's name is used for it.
         result["separator"] = verdict.separator or item.nodeid.partition("[")[0]
         results.append(result)
-    # One numpy scalar on a report is an internal error under xdist.
+    # Go through JSON to remove numpy scalars, which cause an internal error under xdist.
     return list(json.loads(json.dumps(results)))
 
 

@@ -66,7 +66,7 @@ class Case:
 
 @dataclass
 class Running:
-    """A case in its test. ``target`` is the option that made it, if an option did."""
+    """A case while its test runs. ``target`` is the command-line option that made it, if any."""
 
     case: Case
     item: pytest.Item
@@ -114,11 +114,11 @@ class Running:
         if verdict.outcome == "xfailed":
             pytest.xfail(verdict.message.partition("\n")[0])
         if verdict.outcome == "failed":
-            pytest.fail(self._said_once(verdict), pytrace=False)
+            pytest.fail(self._failure_message(verdict), pytrace=False)
 
     def _gather(self) -> Evidence:
         try:
-            # Assertions inside the separator are no verdicts of this test.
+            # Do not record assertions that the separator itself makes as verdicts of this test.
             with _recorder.recording(None):
                 return self.case.gather(self)
         except BadInput as error:
@@ -161,7 +161,7 @@ class Running:
             words.append(f"--icafair-draws={draws}")
         return rerun_command(options, words, baseline=not (options.update or self.found))
 
-    def _said_once(self, verdict: Verdict) -> str:
+    def _failure_message(self, verdict: Verdict) -> str:
         """The message, cut short if an earlier failure has the same cause. Reports keep all."""
         # Each search has a scenario of its own to show.
         if verdict.cause is None or self.found:
@@ -187,14 +187,14 @@ class Suite(ABC):
         self.causes: dict[str, str] = {}
 
     def prepare(self, options: Options) -> None:
-        """Make ready each separator that it holds, and have it closed when the run ends."""
+        """Prepare each of the suite's separators, and close them when the run ends."""
         for held in vars(self).values():
             if isinstance(held, Separator):
                 held.prepare(options.folder)
                 options.config.add_cleanup(held.close)
 
     def signed(self, heading: Heading, name: str, variant: Variant) -> Heading:
-        """With the separator's names. ``name`` is its name without the variant."""
+        """Add the separator's names to the heading. ``name`` is its name without the variant."""
         own_name = variant_name(self.separator, self.configured[variant], name, variant)
         return replace(heading, separator=own_name, suite=name, variant=variant.label or None)
 

@@ -13,7 +13,7 @@ from .._validation import BadInput
 
 # Where a module keeps the suites that were made while it was imported.
 _MADE = "_icafair_suites"
-# One for each session, since pytester runs one inside a test of another.
+# Whether a test is running. A stack, because pytester runs a session inside a test of another.
 _in_a_test: list[bool] = []
 
 
@@ -74,15 +74,18 @@ def pytest_exception_interact(call: pytest.CallInfo[Any], report: pytest.Collect
 
 
 def _suites(module: pytest.Module, holder: Any) -> Iterator[Any]:
-    """Those that pytest can run, in a module or a class."""
+    """The suites that pytest can run in ``holder``, which is a module or a class."""
     test_case = getattr(sys.modules.get("unittest"), "TestCase", ())
     for name, member in inspect.getmembers_static(holder):
         if isinstance(member, staticmethod):
             member = member.__func__
         if inspect.isfunction(member) and module.istestfunction(member, name):
             yield getattr(member, "icafair_suite", None)
-        elif inspect.isclass(member) and not issubclass(member, test_case):
-            yield from _suites(module, member) if module.istestclass(member, name) else ()
+        elif inspect.isclass(member):
+            if issubclass(member, test_case):
+                continue  # pytest cannot parametrise the methods of a unittest.TestCase
+            if module.istestclass(member, name):
+                yield from _suites(module, member)
 
 
 def _how(maker: str) -> str:

@@ -123,7 +123,7 @@ class Conformance(Suite):
     like: Separator | None = None
     promises: Sequence[str] = ()
     fast: bool = False
-    # Whether every variant gets the whole gate.
+    # Whether to test every variant in full, and not only the first.
     whole_gate: bool = False
     notes: Sequence[str] = ()
 
@@ -171,16 +171,16 @@ class Conformance(Suite):
             own = choose(self.scenarios, folders)
         chosen = choose(options.scenarios, [options.folder], own) if options.scenarios else own
         chosen = self._with_requested(chosen, options)
-        # Against every scenario there is, so that choosing fewer does not make an entry an error.
+        # Check xfail entries against all scenarios, so that they stay valid when fewer are run.
         names = [each.name for each in (*shipped(), *own, *chosen)]
         self.known.check([*names, "fuzz"], self.variants)
         return chosen
 
     def _with_requested(self, chosen: Selection, options: Options) -> Selection:
-        """With the tests that ``like`` and ``promises`` add."""
+        """``chosen``, plus the tests that ``like`` and ``promises`` add."""
         names = [*self.promises, "parity"] if self.like else self.promises
         requested = [each for each in shipped() if _requested_by(each) in names]
-        # The command that reruns one of these tests names it, and wants no more of them.
+        # If the command line names one of these tests, as a rerun does, do not add the others.
         if options.scenarios and any(each in chosen for each in requested):
             return chosen
         models = {each.model for each in chosen}

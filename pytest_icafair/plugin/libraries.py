@@ -12,7 +12,7 @@ _OURS = {"pytest_icafair", "pytest", "numpy", "scipy"}
 
 
 def libraries_of(target: Any) -> dict[str, str]:
-    """Its own package, or else those that it calls: a user's function often only wraps one."""
+    """The version of the separator's package. For a wrapper, those of the packages it calls."""
     versions: dict[str, str] = {}
     pending, seen = [target], set()
     while pending:
@@ -29,7 +29,8 @@ def libraries_of(target: Any) -> dict[str, str]:
             with suppress(ValueError):  # it names a variable that has no value yet
                 used = inspect.getclosurevars(each)
                 pending += used.nonlocals.values()
-                pending += used.globals.values() if package not in _OURS else []
+                if package not in _OURS:
+                    pending += used.globals.values()
     return dict(sorted(versions.items()))
 
 
@@ -44,7 +45,7 @@ def _package(thing: Any) -> str:
 def _version(package: str) -> str | None:
     if package in _OURS or package in sys.stdlib_module_names:
         return None
-    # First, since it describes the code that ran, which may not be the code that was installed.
+    # Prefer __version__: it describes the code that ran, which may not be the installed code.
     if isinstance(version := getattr(sys.modules.get(package), "__version__", None), str):
         return version
     with suppress(importlib.metadata.PackageNotFoundError):

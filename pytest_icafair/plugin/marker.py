@@ -44,7 +44,7 @@ _FIXTURES = {
     "ica_room_mixture": _Fixture(room_mixture, "rt60", (0.05, 0.1)),
     "ica_eeg_mixture": _Fixture(eeg_mixture, "n_channels", (19, 32, 64)),
 }
-# For these one value is itself a list, so a sweep is a list with one axis more.
+# One value of these keys is itself a list with this many axes. A sweep has one axis more.
 _AXES_OF_ONE_VALUE = {"targets": 1, "artefacts": 1, "lead_field": 2, "responses": 3}
 
 
@@ -108,12 +108,13 @@ def _marked(metafunc: pytest.Metafunc, used: dict[str, _Fixture]) -> dict[str, A
 def _is_sweep(key: str, value: Any) -> bool:
     if key in _AXES_OF_ONE_VALUE:
         return isinstance(value, list) and np.ndim(value[0]) == _AXES_OF_ONE_VALUE[key]
-    if key in ("mixing", "noise") and isinstance(value, list) and isinstance(value[0], list):
-        return np.ndim(value[0]) > 1  # a list of rows is one matrix
-    one_value_may_be_long = key in ("sources", "mixing", "noise", "audio")
-    return isinstance(value, list) or (
-        isinstance(value, tuple | range | np.ndarray) and not one_value_may_be_long
-    )
+    if isinstance(value, list):
+        if key in ("mixing", "noise") and isinstance(value[0], list):
+            return np.ndim(value[0]) > 1  # a list of rows is one matrix
+        return True
+    if key in ("sources", "mixing", "noise", "audio"):
+        return False  # for these keys, a tuple or an array is one value
+    return isinstance(value, tuple | range | np.ndarray)
 
 
 def _id(key: str, value: Any) -> str:

@@ -27,14 +27,24 @@ def add_options(parser: pytest.Parser) -> None:
 
     add_target("--icafair", "MODULE:NAME", "run the suite on this separator; repeat it to compare")
     add_target(
-        COMMAND, "TEMPLATE", "the same for a program, as in 'Rscript ica.R {input} {output}'"
+        COMMAND, "TEMPLATE", "run the suite on a program, as in 'Rscript ica.R {input} {output}'"
     )
     add("-write", "FILE", "try the --icafair separator, and write its tests to this new FILE")
     add("-keep", "DIR", "keep the files of each fit of a program in DIR, to try it by hand")
-    add("-sources", "KINDS", "what those can separate, such as super-gaussian,coloured", "append")
+    add(
+        "-sources",
+        "KINDS",
+        "the kinds of source that the separator handles, as in super-gaussian,coloured",
+        "append",
+    )
     sets = "quick, standard, full, eeg"
-    add("-scenarios", "SET", f"{sets}, a glob, FILE.toml or FILE.toml::GLOB", "append")
-    add("-like", "MODULE:NAME", "a separator whose answers those must give")
+    add(
+        "-scenarios",
+        "SET",
+        f"the scenarios to run: {sets}, a glob, FILE.toml or FILE.toml::GLOB",
+        "append",
+    )
+    add("-like", "MODULE:NAME", "require the same answers as this other separator gives")
     add("-seed", "SEED", "the seed of every draw (default: 0)")
     add("-audio", "DIR", "recordings to use instead of generated audio")
     formats = ".json, .md, .html, .csv, .pdf, .svg or .png"
@@ -47,7 +57,9 @@ def add_options(parser: pytest.Parser) -> None:
         "--icafair-exact", action="store_true", help="fail if any answer differs from the baseline"
     )
     group.addoption(
-        "--icafair-fast", action="store_true", help="one fit a scenario, unless it misses"
+        "--icafair-fast",
+        action="store_true",
+        help="pass a scenario if its first fit is good enough",
     )
     for key in ("scenarios", "seed", "audio", "report", "baseline"):
         kind: Any = "linelist" if key == "report" else "string"
@@ -63,7 +75,7 @@ class Options:
         # An option's paths are relative to where pytest was started, and an ini key's to its file.
         self.folder = config.invocation_params.dir
         self.ini_folder = config.inipath.parent if config.inipath else self.folder
-        # Each with the option that gave it.
+        # Pairs of an option, such as --icafair, and the separator that it names.
         self.targets: list[tuple[str, str]] = list(dict.fromkeys(option.icafair or []))
         self.sources = " ".join(option.icafair_sources or []).replace(",", " ").split() or None
         self.scenarios: list[str] = option.icafair_scenarios or []

@@ -1,4 +1,4 @@
-"""A sign of life from a test that takes long."""
+"""Print progress during a test that takes long."""
 
 import time
 
@@ -8,7 +8,7 @@ QUIET_SECONDS = 10.0
 
 
 class Progress:
-    """Called after each fit, with their number so far."""
+    """Called after each fit, with the number of fits so far."""
 
     def __init__(self, config: pytest.Config, name: str) -> None:
         self._plugins, self._name = config.pluginmanager, name

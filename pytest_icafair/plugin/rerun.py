@@ -16,12 +16,17 @@ def rerun_command(options: Options, selector: Iterable[str], *, baseline: bool =
     given = options.config.option
     words = ["pytest", *selector, f"--icafair-seed={options.seed}"]
     # These can change which tests there are, and what they draw.
-    words += ["-c", given.inifilename] if given.inifilename else []
-    ours = [setting for setting in given.override_ini or () if setting.startswith("icafair")]
-    words += [word for setting in ours for word in ("-o", setting)]
-    words += [f"--import-mode={given.importmode}"] if given.importmode != "prepend" else []
-    words += ["--icafair-fast"] if options.fast else []
-    words += ["--runxfail"] if options.config.getoption("runxfail", False) else []
+    if given.inifilename:
+        words += ["-c", given.inifilename]
+    for setting in given.override_ini or ():
+        if setting.startswith("icafair"):
+            words += ["-o", setting]
+    if given.importmode != "prepend":
+        words.append(f"--import-mode={given.importmode}")
+    if options.fast:
+        words.append("--icafair-fast")
+    if options.config.getoption("runxfail", False):
+        words.append("--runxfail")
     for key in ("audio", "baseline") if baseline else ("audio",):
         if value := options.config.getoption(f"icafair_{key}"):
             words.append(f"--icafair-{key}={value}")
@@ -33,7 +38,7 @@ def rerun_command(options: Options, selector: Iterable[str], *, baseline: bool =
 def quoted(words: list[str], windows: bool = os.name == "nt") -> str:
     if not windows:
         return shlex.join(words)
-    # cmd.exe knows only double quotes, and takes & | < > ^ as its own outside them.
+    # cmd.exe knows only double quotes, and treats & | < > ^ outside them as operators.
     escaped = (word.replace('"', '""') for word in words)
     return " ".join(
         word if re.fullmatch(r"[\w.:=/\\-]+", word) else f'"{word}"' for word in escaped
@@ -41,7 +46,7 @@ def quoted(words: list[str], windows: bool = os.name == "nt") -> str:
 
 
 def node_id(item: pytest.Item) -> str:
-    """As pytest takes it from the folder where this run began."""
+    """The test's id, with a path relative to the folder where this run began."""
     _, separator, names = item.nodeid.partition("::")
     return relative(item.path, item.config.invocation_params.dir) + separator + names
 

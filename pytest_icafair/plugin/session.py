@@ -66,7 +66,7 @@ class Session:
 
         options = self._options
         for path in filter(None, [*options.reports, options.baseline]):
-            is_missing(path)  # for its error, which resolving a loop of links would not give
+            is_missing(path)  # raises a clear error for a loop of symbolic links
         for path in options.reports:
             if options.baseline and path.resolve() == options.baseline.resolve():
                 raise BadInput(f"The report would overwrite the baseline {path}. Rename one.")
@@ -113,9 +113,10 @@ class Session:
 
     def pytest_sessionfinish(self, session: pytest.Session) -> None:
         options, given = self._options, self._config.option
-        idle = not (self._results or options.reports or options.baseline or options.fuzz)
-        if idle or self._is_worker or given.collectonly or getattr(given, "setuponly", False):
+        if self._is_worker or given.collectonly or getattr(given, "setuponly", False):
             return
+        if not any([self._results, options.reports, options.baseline, options.fuzz]):
+            return  # this run did not use the plugin
         from ..reports.files import write_report
         from ..reports.results import as_shown, in_order, never_judged, of_suites
 
@@ -137,7 +138,7 @@ class Session:
 
     @contextmanager
     def _keeping_errors(self) -> Iterator[None]:
-        """So that one file that cannot be written does not cost the others."""
+        """Record an error and go on, so that the other files are still written."""
         try:
             yield
         except BadInput as error:

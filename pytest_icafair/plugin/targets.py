@@ -18,18 +18,17 @@ __tracebackhide__ = True
 
 
 def target_cases(options: Options) -> list[tuple[str, Case]]:
-    """Each case, after the option that asks for its separator."""
+    """Pairs of the option that names a separator, and one case of that separator."""
     # Bare `pytest` leaves the current folder off the path, and that is where a user's module is.
     if (here := str(options.folder)) not in sys.path:
         sys.path.insert(0, here)
-    like = (
-        adapt(load_target(options.like, "--icafair-like"), options.sources)
-        if options.like
-        else None
-    )
+    like = None
+    if options.like:
+        like = adapt(load_target(options.like, "--icafair-like"), options.sources)
     by_separator = {}
     for option, target in options.targets:
-        separator = adapt((command if option == COMMAND else load_target)(target), options.sources)
+        loaded = command(target) if option == COMMAND else load_target(target)
+        separator = adapt(loaded, options.sources)
         suite: Suite = Conformance(separator, like=like)
         if options.fuzz:
             from .fuzzing import Fuzz  # Hypothesis is slow to import
