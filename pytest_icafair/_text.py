@@ -25,7 +25,7 @@ def read_text(file: Traversable, limit: int) -> str:
 
 
 def is_missing(path: Path) -> bool:
-    """Unlike ``Path.exists``, this does not take a loop of links for a missing file."""
+    """Unlike ``Path.exists``, this raises an error for a loop of symbolic links."""
     try:
         path.stat()
     except (FileNotFoundError, NotADirectoryError):
@@ -36,7 +36,7 @@ def is_missing(path: Path) -> bool:
 
 
 def write_atomically(path: Path, text: str) -> None:
-    """Whenever the process dies, ``path`` is the old file or the new one, whole."""
+    """Even if the process dies, ``path`` holds either the whole old text or the whole new text."""
     target = path.resolve()
     draft = target.with_name(f".{target.name}.{os.getpid()}.tmp")
     try:
@@ -67,5 +67,6 @@ def aligned(rows: Sequence[Sequence[str]], text_columns: int = 1) -> list[str]:
 
 
 def some(names: Sequence[str], most: int = 5) -> str:
+    """The first few names, and how many more there are."""
     rest = len(names) - most
     return ", ".join(names[:most]) + (f" and {rest} more" if rest > 0 else "")

@@ -47,7 +47,9 @@ def load_target(target: str, option: str = "--icafair") -> Any:
 
 def suggest(word: object, valid: Collection[str]) -> str:
     """Say which valid word is nearest, or list them all if none is near."""
-    choices = ", ".join(list(valid)[:20]) + ", …" * (len(valid) > 20)
+    choices = ", ".join(list(valid)[:20])
+    if len(valid) > 20:
+        choices += ", …"
     nearest = difflib.get_close_matches(str(word).lower(), list(valid), n=1)
     return f"Did you mean {nearest[0]!r}?" if nearest else f"Choose from: {choices}."
 
