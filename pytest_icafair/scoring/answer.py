@@ -1,4 +1,4 @@
-"""What we make of whatever a separator returns: arrays whose shapes have been checked."""
+"""Turn whatever a separator returns into arrays whose shapes have been checked."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -38,7 +38,7 @@ class Answer:
 
     @property
     def parts(self) -> dict[str, Array]:
-        """Those of the unmixing, the mixing and the sources that were given."""
+        """The unmixing, the mixing and the sources, by name, without any that was not given."""
         return {name: part for name in PARTS if (part := getattr(self, name)) is not None}
 
     @property

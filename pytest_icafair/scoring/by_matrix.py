@@ -20,7 +20,7 @@ from .thresholds import Fraction, Threshold
 from .underlying import implied_mixing, underlying_mixing, underlying_unmixing
 
 _LEAST_AGREEMENT = 0.999
-# How far a mixing may fall below the one that the unmixing beside it implies.
+# A returned mixing may score this much lower than the mixing that the returned unmixing implies.
 _MIXING_MARGIN_DB = 3.0
 
 
@@ -63,7 +63,8 @@ class _Scorer:
         bound = np.full(len(mixture.sources), np.inf)
         if not self._by_mer:
             bound = sinr_bound(self._A, self._truth.sigma or self._noise)
-        # Sources that are not targets count as noise, but may leave a target clear of it.
+        # Sources that are not targets count as noise. If that noise can be removed completely,
+        # the bound is infinite too.
         unbounded = not self._noise.any() or (self._truth.labels and bound.max() > 1e12)
         if isinstance(threshold, Fraction) and unbounded:
             raise BadInput("fraction needs noise: with none there is no bound. Use min_mer_db.")

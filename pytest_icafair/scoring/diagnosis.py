@@ -1,4 +1,4 @@
-"""What the numbers of a shortfall point to.
+"""Find the likely cause of a low score.
 
 A cause is offered only if undoing it makes the answer pass. Any other finding only describes the
 outputs.
@@ -24,7 +24,7 @@ from .thresholds import Fraction, Threshold
 _WIDE_GAP_DB = 6.0
 # The signs of the separator's own whitening are not known, so each choice of them is tried.
 _MOST_CHANNELS_FOR_SIGNS = 6
-# A mixing that is this close to the true one, once both are standardised, is right but for that.
+# A mixing that reaches this MER against the standardised true mixing has no other fault.
 _CLOSE_MER_DB = 15.0
 
 Passes = Callable[[Answer], bool]
@@ -44,9 +44,9 @@ def diagnose_matrix(
         _wrong_whitening(score, mixture, passes),
     )
     findings = [replace(each, is_undone=True) for each in itertools.islice(causes, 1)]
-    # What follows reads WA as the whole story, which it is not when sources count as noise.
-    is_whole = mixture.n_asked == len(mixture.sources)
-    if not findings and is_whole and score.unmixing is not None and score.outputs is not None:
+    # The findings below look only at WA, which leaves out any sources that count as noise.
+    should_describe = not findings and mixture.n_asked == len(mixture.sources)
+    if should_describe and score.unmixing is not None and score.outputs is not None:
         findings += _describe_outputs(score.unmixing, score.outputs, mixture)
         findings += _kinds_that_failed(score, mixture)
     if isinstance(threshold, Fraction) and (advice := out_of_reach(mixture, threshold.share)):
@@ -97,7 +97,7 @@ def _standardised_mixing(answer: Answer, mixture: Mixture) -> Iterator[Finding]:
     if as_given < _CLOSE_MER_DB < as_centred:
         yield Finding(
             "The mixing matrix is standardised",
-            "each column has had its mean over the channels removed, and is right but for that. "
+            "each column has had its mean over the channels removed, and is otherwise right. "
             "Return the mixing as it was before",
         )
 
@@ -108,13 +108,14 @@ def _worst_mer_db(estimate: Array, truth: Array) -> float:
 
 
 def _wrong_whitening(score: Score, mixture: Mixture, passes: Passes) -> Iterator[Finding]:
-    """Slips in putting a rotation V and a whitening K together as V @ K."""
+    """Mistakes in combining a rotation V and a whitening K into the unmixing V @ K."""
     W, size = score.unmixing, len(mixture.mixing)
-    # With two channels, a wrong product passes by chance too often.
-    is_small_and_square = W is not None and W.shape == (size, size) and size > 2
-    if W is None or mixture.awkward or not is_small_and_square or size > _MOST_CHANNELS_FOR_SIGNS:
+    if W is None or W.shape != (size, size) or mixture.awkward:
         return
-    slips: dict[Finding, Callable[[Array], Array]] = {
+    # With two channels, a wrong product passes by chance too often.
+    if not 2 < size <= _MOST_CHANNELS_FOR_SIGNS:
+        return
+    mistakes: dict[Finding, Callable[[Array], Array]] = {
         Finding(
             "The whitening was left out",
             "the matrix would pass if it were multiplied by a whitening K. Return W @ K",
@@ -127,7 +128,7 @@ def _wrong_whitening(score: Score, mixture: Mixture, passes: Passes) -> Iterator
             "for a rotation V, return V @ K.T in place of V @ K",
         ): lambda K: _rotation_in(W, K.T) @ K,
     }
-    for finding, undo in slips.items():
+    for finding, undo in mistakes.items():
         if any(passes(Answer(undo(K))) for K in _possible_whitenings(mixture.covariance)):
             yield finding
 

@@ -1,4 +1,4 @@
-"""The message of a shortfall: a table by source, then what it points to."""
+"""The message for a low score: a table with a row for each source, and the likely causes."""
 
 from dataclasses import dataclass, replace
 
@@ -30,7 +30,7 @@ class Explanation:
         return [str(finding) for finding in self.findings]
 
     def led_by(self, finding: Finding) -> "Explanation":
-        """With this finding before the others, as the cause."""
+        """A copy in which this finding comes first, and is the cause."""
         findings = (finding, *self.findings)
         return replace(
             self,

@@ -33,6 +33,6 @@ class LeastSquares:
 
     @np.errstate(all="ignore")  # parts may be on any two scales
     def gain(self, unmixing: Array) -> Array:
-        """How many times each output its row of ``unmixing`` gives on X. A dead output gives 1."""
+        """For each output, the factor c in ``unmixing @ X = c * output``. It is 1 if constant."""
         weights = unmixing * self._scale / nonzero(self.outputs.scale)[:, None]
         return np.asarray((weights * self._cross).sum(axis=1) + (self.outputs.std == 0))

@@ -53,8 +53,8 @@ def whitenings(covariance: Array) -> tuple[Array, Array]:
     """The PCA and the ZCA whitening, weakest direction first, of a covariance or a stack."""
     variances, directions = np.linalg.eigh(covariance)
     # A direction that holds nothing but rounding is left out.
-    heard = variances > 1e-13 * variances[..., -1:]
-    pca = adjoint(directions) * (heard / np.sqrt(np.where(heard, variances, 1)))[..., None]
+    kept = variances > 1e-13 * variances[..., -1:]
+    pca = adjoint(directions) * (kept / np.sqrt(np.where(kept, variances, 1)))[..., None]
     return pca, directions @ pca
 
 

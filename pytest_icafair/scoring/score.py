@@ -13,7 +13,7 @@ _ROUNDING_DB = 1e-7
 
 @dataclass(frozen=True)
 class Finding:
-    """One thing that a shortfall points to."""
+    """A likely cause of a low score, or an observation about the outputs."""
 
     # Failures with the same cause are reported together, so it holds no figures.
     cause: str
@@ -46,11 +46,11 @@ class Score:
     outputs: Array | None = None
     # The linear map that the part amounts to, on the underlying problem's channels.
     unmixing: Array | None = None
-    # For an unmixing given with sources: how many times each output its row gives on X.
+    # For an unmixing given with sources: the factor c in ``unmixing @ X = c * sources``, by row.
     gains: Array | None = None
     # In a room: "hertz", and the worst source's "score_db" and "reference_db" in each band.
     by_frequency: dict[str, list[float]] | None = None
-    # What the scorer itself can tell of a shortfall from a given level, worked out only on demand.
+    # Takes the required levels, and returns the scorer's own findings. Called only when needed.
     findings: Callable[[Array], list[Finding]] | None = None
 
     @property

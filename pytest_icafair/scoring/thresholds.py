@@ -14,7 +14,7 @@ from ..mixtures.sources import SourceName, kinds_of, shape_of
 
 
 class Interference(NamedTuple):
-    """What the weakest sound method leaves on its worst source, times the sample count."""
+    """The interference left in the weakest sound method's worst source, times the sample count."""
 
     per_source: float
     # Beyond four sources the others' leaks average out, so it grows as this power of their number.
@@ -25,12 +25,13 @@ class Interference(NamedTuple):
         return self.per_source * (others if others <= 3 else 3 * math.pow(others / 3, self.growth))
 
     def least_samples(self, n_sources: int, noise: float) -> float:
-        """How many keep sound methods out of local minima, and the demand above luck.
+        """The fewest samples with which sound methods converge and luck does not pass.
 
         ``noise`` is the reciprocal of the bound.
         """
-        # Few sources leave few ways to be wrong, so luck reaches further.
-        room = SLACK / 10 ** ({2: 15, 3: 9}.get(n_sources, 6) / 10) - noise
+        # With fewer sources, a wrong answer is more likely to score well by luck.
+        luck_db = {2: 15, 3: 9}.get(n_sources, 6)
+        room = SLACK / 10 ** (luck_db / 10) - noise
         interference = max(self.among(n_sources), self.per_source * (n_sources - 1))
         return interference / room if room > 0 else 2.0**62
 
@@ -99,7 +100,7 @@ class MinMer(Threshold):
 
 @dataclass(frozen=True)
 class ScoreOnly(Threshold):
-    """For scores that are reported or compared with others. No gate is made of it."""
+    """Every score passes. It is for scores that are only reported, or compared with others."""
 
     by_mer: bool = False
 

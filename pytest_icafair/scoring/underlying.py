@@ -1,4 +1,4 @@
-"""An answer on the problem behind the awkward conditions, so that they move no threshold."""
+"""Map an answer back to the mixture without its awkward conditions, where thresholds apply."""
 
 import numpy as np
 
@@ -8,7 +8,7 @@ from ..mixtures.mixture import Mixture
 
 @np.errstate(all="ignore")  # an STFT bin that is not judged may hold anything
 def underlying_unmixing(unmixing: Array, mixture: Mixture) -> Array:
-    """Its rows have norm 1."""
+    """The unmixing for the channels before the awkward conditions, with rows of norm 1."""
     rows = unit_rows(unmixing)
     return unit_rows(rows @ mixture.awkward.transform) if mixture.awkward else rows
 
