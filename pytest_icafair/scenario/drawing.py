@@ -15,7 +15,7 @@ from ..mixtures.mixture import Mixture
 from ..mixtures.recordings import Recordings
 from .model import Scenario
 
-# Some draws cost several fits, so separators in one run share these: 128 MB at the very most.
+# Some draws take as long as several fits, so they are cached for all separators: at most 128 MB.
 _SHARED_MIXTURES = 64
 _SHARED_VALUES = 2**17
 _MOST_THREADS = 4
@@ -27,7 +27,7 @@ def draw(scenario: Scenario, seed: int, trial: int, audio: Recordings | None = N
 
 
 def draw_ahead(scenario: Scenario, seed: int, count: int) -> None:
-    """Make the first draws side by side, if they are slow. An encoder lets other threads run."""
+    """Make the first draws in parallel, if they are slow. An encoder lets other threads run."""
     if _is_shared(scenario) and count > 1:
         numbers = range(min(count, _SHARED_MIXTURES // 2))
         with ThreadPoolExecutor(min(os.cpu_count() or 1, _MOST_THREADS)) as pool:

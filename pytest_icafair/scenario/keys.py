@@ -1,4 +1,4 @@
-"""What can be said of one of a scenario's keys without the others."""
+"""The checks that each of a scenario's keys gets alone, without regard to the other keys."""
 
 import re
 from numbers import Real

@@ -44,7 +44,7 @@ def library(name: str = "full") -> tuple[Scenario, ...]:
 
 @functools.cache
 def shipped() -> Selection:
-    """Those of every set, and those that are in none."""
+    """Every scenario that comes with the plugin, including those that belong to no set."""
     others = sorted({file.stem for file in _FOLDER.glob("*.toml")} - set(SETS["full"]))
     return dict.fromkeys([*library(), *(each for name in others for each in _read(name))])
 

@@ -174,7 +174,7 @@ class Scenario:
     repeat: bool = False
     contract: str | None = None
 
-    # No key: a file's reader sets it, so that reports can follow the sweep.
+    # Not a TOML key. The file reader sets it, so that reports can follow the sweep.
     sweep: Sweep | None = field(default=None, compare=False)
 
     def __post_init__(self) -> None:
@@ -187,8 +187,8 @@ class Scenario:
             raise BadInput("sources must be names or shapes. A scenario cannot hold signals.")
         if isinstance(self.problem, MixedSources):
             whole_number("n_sources", self.problem.size.n_sources, 2)
-        for key in _VERDICT_KEYS if self.kind == "measurement" else ():
-            if getattr(self, key):
+        for key in _VERDICT_KEYS:
+            if self.kind == "measurement" and getattr(self, key):
                 raise BadInput(f"{key} cannot go with a measurement, which has no verdict.")
         if self.fraction is not None and self.min_mer_db is not None:
             raise BadInput("fraction cannot go with min_mer_db. Keep one.")
@@ -215,7 +215,7 @@ class Scenario:
     def parameters(self) -> dict[str, Any]:
         """The settings that decide what is drawn."""
         given = self.settings({*_PROBLEM_KEYS, "awkward", "n_outputs"})
-        # Not its name, which changes with how it is imported. Fingerprints tell its draws apart.
+        # Leave out the function's name, which depends on how it is imported.
         return given | {"draw": "own"} if self.draw else given
 
     @property
