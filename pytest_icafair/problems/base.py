@@ -44,7 +44,7 @@ class Problem(ABC):
 
     @abstractmethod
     def threshold(self, fraction: float | None) -> Threshold:
-        """What to ask if no MER threshold is given, or an error that says what is missing."""
+        """The threshold when no MER threshold is given. Raise ``BadInput`` if there is none."""
 
     def __post_init__(self) -> None:
         _, n_channels, n_samples = self.size
@@ -63,7 +63,7 @@ class Problem(ABC):
 
     @property
     def source_names(self) -> tuple[SourceName, ...]:
-        """What each source is drawn as, if that limits which separators can be held to it."""
+        """What each source is drawn as, if a separator must declare that kind to be tested."""
         return ()
 
     @property

@@ -24,7 +24,7 @@ from .base import Problem, Size
 
 @dataclass(frozen=True, kw_only=True, eq=False)
 class MixedSources(Problem):
-    """A size that is not given is read from the arrays that are, or else is the usual one."""
+    """A size that is not given comes from the shapes of the user's arrays, or from a default."""
 
     sources: SourceChoice
     audio: Audio = None

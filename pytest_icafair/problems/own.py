@@ -41,7 +41,7 @@ class Own(Problem):
 
     @cached_property
     def _first(self) -> Mixture:
-        """A draw, once the function is seen to follow its generator."""
+        """The first draw. This also checks that the function uses the generator it is given."""
         first = self.generate(np.random.default_rng(0))
 
         def repeats(seed: int) -> bool:
