@@ -25,7 +25,7 @@ _SPREAD = 0.1
 class Artefact(NamedTuple):
     # From the time of each sample, in seconds.
     course: Callable[[Array, np.random.Generator], Array]
-    # What a separator must declare to be held to it.
+    # The kind of source that a separator must declare to be tested on this artefact.
     kind: SourceKind
     # Its RMS over the channels, where the background's is 1.
     level: float

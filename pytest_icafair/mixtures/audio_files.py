@@ -14,7 +14,7 @@ from .._validation import BadInput
 
 # A file named like this must be audio. Any other is used if soundfile can read it.
 _AUDIO_SUFFIXES = {".wav", ".flac", ".ogg", ".oga", ".opus", ".mp3", ".aif", ".aiff", ".au", ".caf"}
-# Audio too, but mostly beyond soundfile. Such a file is reported, and the rest are used.
+# Audio formats that soundfile mostly cannot read. Such a file is reported, and the rest are used.
 _OTHER_AUDIO_SUFFIXES = {
     *(".3gp", ".aac", ".ac3", ".aifc", ".amr", ".ape", ".dff", ".dsf", ".dts", ".m4a", ".m4b"),
     *(".mka", ".mp1", ".mp2", ".mp4", ".mpc", ".ra", ".rf64", ".shn", ".snd", ".sph", ".spx"),
@@ -75,7 +75,7 @@ def printable(path: str | os.PathLike[str]) -> str:
 
 
 def _paths(root: Path) -> Iterator[Path]:
-    """The visible files. Links come last, so that a second way to a file does not displace it."""
+    """The visible files. Links come last, so that a file is known by its real path."""
     if not root.exists():
         raise BadInput(f"There are no recordings at {printable(root)}: it does not exist.")
     places = [root]

@@ -33,7 +33,7 @@ _OPUS_KBPS_PER_CHANNEL = (6, 256)
 # gapless header, and frames at low bit rates are too small to hold one.
 _MP3_DELAY = 1105
 _SUBTYPES = {"mp3": "MPEG_LAYER_III", "opus": "OPUS"}
-# The codecs extra stops short of this version too, but PyAV may be installed without it.
+# The codecs extra requires an older version than this, but PyAV may be installed without the extra.
 _PYAV_WITH_ANOTHER_ENCODER = (18, 1, 1)
 
 
@@ -122,7 +122,7 @@ def check_coding(codec: str, n_channels: int, sample_rate: int, kbps: float, mod
 
 def encode(channels: Array, sample_rate: int, kbps: float, mode: str, codec: str) -> bytes:
     """One stream, for settings that ``check_coding`` allows."""
-    # Forced stereo needs it too, to decode.
+    # PyAV encodes forced stereo, but libsndfile is still needed to decode it.
     if _SUBTYPES[codec] not in soundfile.available_subtypes():
         raise MissingExtra(
             f"This libsndfile ({soundfile.__libsndfile_version__}) was built without {codec}. "

@@ -71,8 +71,9 @@ def make_awkward(mixture: Mixture, names: Collection[str], rng: np.random.Genera
         X[:, sample] += spike * mixture.mixing[:, source]
     if "silence" in names:
         for start in (0, rng.integers(n_samples // 4, 3 * n_samples // 4)):
-            for signals in (X, sources, *([] if images is None else [images])):
-                signals[:, start : start + n_samples // 16] = 0
+            for signals in (X, sources, images):
+                if signals is not None:
+                    signals[:, start : start + n_samples // 16] = 0
     if "late-source" in names:
         if len(sources) < 2:
             raise BadInput("late-source needs two sources to judge: one starts as another stops.")
@@ -131,5 +132,7 @@ def _with_extra_channel(name: str, n_channels: int, rng: np.random.Generator) ->
         weights = rng.uniform(0.5, 1, len(neighbours))
         return np.insert(identity, middle, weights @ neighbours / weights.sum(), axis=0)
     first = name.endswith("first")
-    extra = identity[0 if first else -1] * name.startswith("duplicate")
+    extra = np.zeros(n_channels)
+    if name.startswith("duplicate"):
+        extra[0 if first else -1] = 1
     return np.vstack([extra, identity] if first else [identity, extra])

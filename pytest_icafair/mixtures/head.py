@@ -42,7 +42,7 @@ def potentials(sensors: Array, positions: Array, moments: Array) -> Array:
 
 
 def _transmission(n: Array) -> Array:
-    """gₙ: what reaches the scalp of each degree of a point source's potential."""
+    """gₙ: the gain from a point source to the scalp, for each degree n of the series."""
     # In each shell the potential is a rⁿ + b r⁻ⁿ⁻¹. Work inwards from the scalp, where no current
     # leaves, keeping the potential and the current continuous. The brain's b is the source's own.
     potential, current = np.ones(n.shape), np.zeros(n.shape)

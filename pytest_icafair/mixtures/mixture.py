@@ -162,7 +162,8 @@ class Mixture:
             # Coded audio is not scaled to unit variance, so each source has its own level.
             mixing = mixing * centred(self.sources, "The sources").scale
         rest = np.delete(mixing, kept, axis=1)
-        # Also where no noise was added, or any output would do for a target.
+        # Count the other sources as noise even if no noise was added. Otherwise an output that
+        # still holds them would pass.
         noise = self.noise_covariance + rest @ rest.T if rest.size else self.noise
         awkward = self.awkward and self.awkward._replace(underlying=self.underlying.of(kept))
         return replace(

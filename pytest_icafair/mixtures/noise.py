@@ -15,7 +15,7 @@ NoiseName: TypeAlias = Literal["white", "correlated", "source"]
 
 
 def noise_level(sigma: float | None = None, snr_db: float | None = None) -> float:
-    """σ, given as itself or as the sources' power over the noise's in dB. It is 0.1 by default."""
+    """The noise's standard deviation, from ``sigma`` or from ``snr_db``. The default is 0.1."""
     if isinstance(sigma, list | np.ndarray):
         raise BadInput("sigma must be one number. Give a covariance as noise=.")
     if snr_db is None:
@@ -46,7 +46,7 @@ def own_covariance(noise: ArrayLike, n_channels: int) -> Array:
 
 
 def add_noise(channels: Array, law: float | Array, rng: np.random.Generator) -> None:
-    """Add noise in place, a block at a time so that it never takes the channels' memory."""
+    """Add noise in place, one block at a time to save memory."""
     if not np.any(law):
         return
     factor = None
