@@ -89,7 +89,7 @@ class Separator(ABC):
     def _note_fixed(self, setting: str, value: Any) -> None:
         """Take note of a value that the user has set, and that we therefore leave alone."""
         is_integer = isinstance(value, int | np.integer)
-        # A generator is no seed: it moves on with each fit, so the answers may differ.
+        # A generator does not count as a seed: its state changes with each fit.
         is_generator = isinstance(value, np.random.RandomState | np.random.Generator)
         if setting == "seed" and not is_generator:
             self.abilities.add(setting)
@@ -109,7 +109,7 @@ class Separator(ABC):
 
     @abstractmethod
     def options(self) -> dict[str, Any]:
-        """The options that it names, with the values that they have now."""
+        """The separator's named options, with their current values."""
 
     @abstractmethod
     def _configured(self, options: Mapping[str, Any]) -> Any:
@@ -142,7 +142,7 @@ class Separator(ABC):
         """Raise ``BadInput`` if it cannot run with the options that it has now."""
 
     def prepare(self, folder: Path) -> None:  # noqa: B027
-        """Before the tests, raise ``BadInput`` if none could run. pytest began in ``folder``."""
+        """Before the tests, raise ``BadInput`` if none could run. ``folder`` is pytest's folder."""
 
     def check_ready(self) -> None:  # noqa: B027
         """Before a fit, raise ``BadInput`` for a mistake that would be taken for a crash."""

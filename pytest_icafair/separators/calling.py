@@ -27,7 +27,7 @@ class Crash(BadAnswer):
         places = [f"{frame.filename}:{frame.lineno} in {frame.name}" for frame in theirs[-5:]]
         kind = type(error).__name__
         lines = [f"The separator raised {kind}: {error}", *(f"  at {each}" for each in places)]
-        # One line of code raising one kind of error is one cause, whatever figures it reports.
+        # Errors of the same type from the same line have the same cause, even if messages differ.
         cause = f"The separator raised {kind} at {places[-1]}." if places else None
         super().__init__("\n".join(lines), cause)
         self.error = error

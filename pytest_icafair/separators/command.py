@@ -38,7 +38,7 @@ class CommandLine:
 
     name: str
     program: Program
-    # The words from the first that has a placeholder.
+    # The end of the command line, starting at the first word that has a placeholder.
     job: Sequence[str]
     options: Mapping[str, Any] = field(default_factory=dict)
     hangs: defaultdict[str, Hangs] = field(default_factory=lambda: defaultdict(Hangs))

@@ -143,7 +143,7 @@ def _from_instance(estimator: Any) -> Factory:
     except Exception:  # a required parameter is not kept as an attribute, or not as it was given
         return _ByCopying(estimator)
     original, first, second = map(_attributes, (estimator, factory.prototype, factory.make({})))
-    # An attribute that differs between two new estimators, such as a lock, is no configuration.
+    # An attribute that differs between two new estimators, such as a lock, is not a setting.
     differing = [
         name
         for name in original
@@ -174,7 +174,7 @@ def _unfitted(estimator: Any) -> Any:
 
 
 def _copy(value: Any) -> Any:
-    """A clone is the second choice, because it loses what ``get_params`` leaves out."""
+    """A deep copy if possible. scikit-learn's clone would lose what ``get_params`` leaves out."""
     try:
         return copy.deepcopy(value)
     except TypeError:  # it holds a lock, a file or the like
@@ -184,7 +184,7 @@ def _copy(value: Any) -> Any:
 
 
 def _set(estimator: Any, changes: Mapping[str, Any]) -> Any:
-    """Set what no constructor was given. A pipeline's step is made again with its changes."""
+    """Set the parameters that the constructor did not get. A changed pipeline step is rebuilt."""
     own = {name: value for name, value in changes.items() if "__" not in name}
     by_step: dict[str, dict[str, Any]] = {}
     for key in changes.keys() - own.keys():

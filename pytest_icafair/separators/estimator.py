@@ -43,7 +43,8 @@ class Estimator(Separator):
         self._note_filled(self._filled_from.values())
         self.abilities.update(name for name in ("fit", "transform") if hasattr(prototype, name))
         counts = [parameters[key] for key in self._keys_for("n_sources")]
-        if counts == [None] and self.fixed_count is None and not self._requires_a_count():
+        count_is_unset = counts == [None] and self.fixed_count is None
+        if count_is_unset and not self._requires_a_count():
             self.abilities.add("rank")
         if "max_iter" in parameters:
             self.abilities.add("max_iter")

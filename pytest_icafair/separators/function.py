@@ -1,4 +1,4 @@
-"""A separator that is a function of X. It is told whatever its signature names."""
+"""A separator that is a function of X. It is given the settings that its signature names."""
 
 import functools
 from collections.abc import Callable, Collection, Mapping

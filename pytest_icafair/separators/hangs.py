@@ -44,7 +44,7 @@ class Hangs:
         self._last_answered = job
 
     def refuse_if_it_always_hangs(self, run_program: RunProgram, job: Job) -> None:
-        """Spare the remaining tests a timeout each, if the program cannot finish anything."""
+        """Fail at once if the program finishes no input, so that tests do not all time out."""
         if self._in_a_row == _MOST_IN_A_ROW:
             # Those inputs may all have been hard, so try one that the program should finish.
             easy_job = self._last_answered or _with_easy_input(job)

@@ -75,7 +75,7 @@ class EstimatorInstance:
             raise
 
     def parameters_as_text(self) -> dict[str, str]:
-        """As text, so that a change made inside a value shows too."""
+        """The ``repr`` of each parameter, so that a value that is changed in place shows too."""
         named = defaults_of(type(self.estimator))
         parameters = parameters_of(self.estimator).items()
         return {key: repr(value) for key, value in parameters if key in named or "__" in key}

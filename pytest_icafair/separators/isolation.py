@@ -19,7 +19,7 @@ def isolated(global_seed: int) -> Iterator[list[str]]:
     numpy_state, python_state, error_state = np.random.get_state(), random.getstate(), np.geterr()  # noqa: NPY002
     np.random.seed(global_seed)  # noqa: NPY002
     random.seed(global_seed)
-    # numpy's defaults, so that a change shows even if an earlier test has made the same one.
+    # Start from numpy's defaults, so that a change shows even if an earlier test made it too.
     np.seterr(all="warn", under="ignore")
     warned: list[str] = []
     logged = logging.handlers.BufferingHandler(1000)

@@ -12,7 +12,7 @@ from .separation import BadAnswer, Separation
 
 # Formatted in one call, which is quicker than a row at a time and still takes little memory.
 _VALUES_AT_ONCE = 2**16
-# The largest answer has a value for each of the input's. This leaves room for padding.
+# The size limit of the output. An answer has no more values than the input, but may be padded.
 _BYTES_A_VALUE, _SPARE_BYTES = 100, 2**20
 # The D of 1.0D-01, which is how Fortran writes the exponent of a double.
 _FORTRAN_EXPONENT = re.compile(r"(?<=[\d.])[Dd](?=[+-]?\d)")
@@ -45,7 +45,7 @@ def read_output(path: Path, n_channels: int, n_samples: int) -> Separation:
     except BadInput as error:
         raise BadAnswer(f"The output {error}") from None
     table = _numbers(text)
-    # Either could pass for one more output.
+    # A header or row names such as 1, 2, 3 could be mistaken for one more output.
     for edge, what in ((table[0], "a header"), (table[:, 0], "row names")):
         if len(edge) > 2 and edge[0] in (0, 1) and (np.diff(edge) == 1).all():
             start = ", ".join(f"{value:g}" for value in edge[:3])
@@ -61,15 +61,12 @@ def read_output(path: Path, n_channels: int, n_samples: int) -> Separation:
         return Separation(unmixing=table)
     if part(rows, columns) == "sources":
         return Separation(sources=np.ascontiguousarray(table.T))
-    transposed = part(columns, rows)
+    advice = "Give it no header or row names."
+    if transposed := part(columns, rows):
+        advice = f"If it is the {transposed}, transpose it."
     raise BadAnswer(
         f"The output is {rows} × {columns}. It must be the unmixing (outputs × {n_channels}) or "
-        f"the sources ({n_samples} × outputs), with at most {n_channels} outputs. "
-        + (
-            f"If it is the {transposed}, transpose it."
-            if transposed
-            else "Give it no header or row names."
-        )
+        f"the sources ({n_samples} × outputs), with at most {n_channels} outputs. {advice}"
     )
 
 

@@ -13,7 +13,7 @@ from .variants import Variant, is_literal
 def separator_name(separator: Separator, bound_to: str) -> str:
     """Its import path and changed parameters, or ``bound_to`` if those do not identify it.
 
-    ``bound_to`` is the test or the target that holds it: all that tells two lambdas apart.
+    ``bound_to`` is the test or the target that holds it. Only that tells two lambdas apart.
     """
     name = separator.own_name or _identifying_name(separator.target) or bound_to
     # The first kind declared decides what the robustness scenarios draw.
@@ -22,7 +22,7 @@ def separator_name(separator: Separator, bound_to: str) -> str:
 
 
 def variant_name(separator: Separator, configured: Separator, name: str, variant: Variant) -> str:
-    """``name`` is the separator's own, which a variant that changes nothing keeps."""
+    """``name``, with the options that the variant changes, if it changes any."""
     if not variant.choice:
         return name
     # An estimator is named as if the user had made it with these values.

@@ -45,7 +45,7 @@ class Process:
 
     @property
     def status(self) -> int | None:
-        """None while it runs."""
+        """The exit status, or None while the process runs."""
         return self._child.poll()
 
     def send(self, line: str) -> None:
@@ -61,7 +61,7 @@ class Process:
                 return False
             if os.fstat(self._printed.fileno()).st_size > _MOST_PRINTED:
                 self.forget_printed()
-            # Adds about a fiftieth to a fit, however long that is.
+            # Poll less often as time passes, so that waiting adds about 2% to any fit.
             time.sleep(min(0.0002 + waited / 25, 0.05))
         return True
 
@@ -84,7 +84,7 @@ class Process:
             self.kill()
 
     def kill(self) -> None:
-        """With its children, which may be running still when it has exited."""
+        """Kill the process and its children, which may still run after it has exited."""
         if sys.platform == "win32":
             subprocess.run(f"taskkill /F /T /PID {self._child.pid}", capture_output=True)
         else:

@@ -20,7 +20,7 @@ class Hang(BadAnswer):
 
 
 class Program:
-    """A process for each job, whose words are further arguments."""
+    """Starts a new process for each job. The job's words are added to the command line."""
 
     def __init__(self, words: Sequence[str], timeout: float) -> None:
         self._words, self._timeout = words, timeout
@@ -86,7 +86,7 @@ class Program:
 class PersistentProgram(Program):
     """One process, which reads a line for each job and creates a file to say that it is done.
 
-    A file, because nothing that the program prints or leaves unflushed can be taken for one.
+    The signal is a file, so it does not matter what the program prints or whether it flushes.
     """
 
     _LOOP = " It must read a line for each job, and then create the file in the line's last field."
@@ -127,7 +127,7 @@ class PersistentProgram(Program):
         if self._process is None or self._process.status is not None:
             self.close()
             self._process = self._start([], takes_lines=True)
-            # For one that no suite closes, such as that of a call of check().
+            # End the process even if no suite closes it, as after a call of check().
             self._ending = weakref.finalize(self, self._process.finish, _SECONDS_TO_TIDY_UP)
         return self._process
 

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Mapping
 
 from .._validation import BadInput
 
-# {name}, or {{name}} for that very text. Any other brace is itself, so most code needs no escapes.
+# {name} is a placeholder, and {{name}} is the text {name}. Any other brace is ordinary text.
 _PLACEHOLDER = re.compile(r"\{(\{[A-Za-z_]\w*\})\}|\{([A-Za-z_]\w*)\}")
 _SHELL_WORDS = {"|", "||", "&", "&&", ";", "<", ">", ">>", "2>", "2>&1"}
 _QUOTED = re.compile(r"'[^']*'|\"[^\"]*\"")
@@ -44,5 +44,5 @@ def placeholders(words: Iterable[str]) -> list[str]:
 
 
 def fill(words: Iterable[str], values: Mapping[str, object]) -> list[str]:
-    """In one pass, so that a value is never read as a placeholder or as two words."""
+    """Fill the placeholders in one pass, so that a value is never filled again or split."""
     return [_PLACEHOLDER.sub(lambda m: m[1] or str(values[m[2]]), word) for word in words]

@@ -113,7 +113,7 @@ def _checked(grid: object) -> CheckedGrid:
 
 
 def _covering_rows(grid: Grid) -> Iterator[dict[str, int]]:
-    """Greedily: start from a pair that is still missing, and add what covers most of the rest."""
+    """Rows that cover every pair of values. Each starts from a missing pair, and grows greedily."""
     cells = [[(name, index) for index in range(len(values))] for name, values in grid.items()]
     groups = itertools.combinations(cells, min(len(cells), 2))
     # The longest lists first, since they set how many rows there must be.
@@ -131,7 +131,7 @@ def _covering_rows(grid: Grid) -> Iterator[dict[str, int]]:
 
 
 def is_literal(value: Any) -> bool:
-    """Whether ``repr`` says all of the value, and the same in every run."""
+    """Whether ``repr`` shows the whole value, and is the same in every run."""
     if isinstance(value, dict):
         return is_literal(list(value.items()))
     if isinstance(value, list | tuple):
