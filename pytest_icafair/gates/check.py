@@ -1,4 +1,4 @@
-"""One verdict, with no pytest."""
+"""``check``: run one scenario and return its verdict. It works without pytest."""
 
 from collections.abc import Collection
 from typing import Any

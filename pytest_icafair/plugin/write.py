@@ -19,7 +19,7 @@ def write(config: pytest.Config) -> pytest.ExitCode:
         raise pytest.UsageError("--icafair-write needs exactly one --icafair=MODULE:NAME.")
     file = options.folder / Path(config.option.icafair_write).expanduser()
     if file.suffix != ".py":
-        raise pytest.UsageError(f"--icafair-write needs a Python file, and {file.name} is none.")
+        raise pytest.UsageError(f"--icafair-write needs a Python file, and {file.name} is not one.")
     if reconfigure := getattr(sys.stdout, "reconfigure", None):
         reconfigure(errors="backslashreplace")  # a finding may hold σ, whatever the console
     try:
