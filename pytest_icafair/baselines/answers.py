@@ -8,7 +8,7 @@ import numpy as np
 from ..metrics.arrays import Array
 from ..scoring.answer import Answer
 
-# For each part of an answer: its norm, and its projection on a fixed pattern over that norm.
+# For each part of an answer: its norm, and its projection on a fixed pattern divided by the norm.
 Digest: TypeAlias = dict[str, list[float]]
 
 # Relative changes up to this size are always taken for rounding.

@@ -180,7 +180,7 @@ def _level_for_one_test(n_entries: int) -> float:
 
 
 def _false_alarm_of(tests: Sequence[LossTest], false_alarm: float) -> float:
-    """The most that these tests can have spent of their share."""
+    """The largest part of their share of the false-alarm rate that these tests can have used."""
     level = shared_level(tests, false_alarm)
     return level * sum(test.least_p_value <= level for test in tests)
 

@@ -1,4 +1,4 @@
-"""Small named checks of what a separator owes its caller. A scenario runs one on each draw."""
+"""Small named checks of how a separator must behave. A scenario runs one on each draw."""
 
 from collections.abc import Callable, Collection
 

@@ -16,7 +16,7 @@ from .trial import Missed, NotApplicable, Trial
 _CLAIMS_NOTHING = "needs a separator that reports n_iter or converged, or warns if it is cut short"
 _REPORT_IT = "report the number of iterations"
 _ON_CONVERGENCE = re.compile("converg|iteration|max_iter", re.IGNORECASE)
-# These are slips in the code, even if their message names a variable such as n_iterations.
+# These errors are bugs in the code, even if their message names a variable such as n_iterations.
 _SLIPS = (NameError, AttributeError, TypeError, LookupError, ZeroDivisionError, ImportError)
 _LEAST_LARGE_LIMIT = 1000
 _SMALL_LIMIT = 2
@@ -157,7 +157,7 @@ def cut_short(trial: Trial, max_iter: int) -> Fit | None:
 
 
 def fit_unless_it_gives_up(model: Model, mixture: Mixture) -> Fit | None:
-    """None if it raises an error that says it did not converge, which is one way to own up."""
+    """None if it raises an error that says it did not converge, which is a valid report."""
     try:
         return model.separate(mixture)
     except Crash as crash:

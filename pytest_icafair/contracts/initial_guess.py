@@ -17,7 +17,7 @@ from .model import Fit
 from .trial import Missed, NotApplicable, Trial
 
 # A guess acts on the separator's own whitened channels, whose signs and order we do not know.
-# This rotation stays an answer under any signs and under a reversed order. Its transpose is none.
+# This rotation stays an answer under any signs and under a reversed order. Its transpose is not.
 _ANSWER = np.array([[0, 2**0.5, 0], [1, 0, 1], [1, 0, -1]]) / 2**0.5
 # Nearly equal, so that no whitening has much to do, yet distinct, so that PCA keeps these axes.
 _LEVELS = np.array([[1.01], [1], [0.99]])
@@ -84,7 +84,7 @@ def recovers_from_a_bad_guess(trial: Trial) -> None:
 
 
 def _says_it_failed(fit: Fit) -> bool:
-    # numpy's warnings about overflow are not the method's own word.
+    # numpy's warnings about overflow do not count as the method reporting a failure.
     own = [text for text in fit.warnings if not text.startswith("RuntimeWarning")]
     return says_it_did_not_converge(fit) or bool(own)
 

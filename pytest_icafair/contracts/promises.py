@@ -1,4 +1,4 @@
-"""What only some methods claim, and are held to only if they do."""
+"""Promises: properties that are checked only if the user says that the method has them."""
 
 import copy
 from dataclasses import replace

@@ -14,7 +14,7 @@ from ..separators.separation import BadAnswer
 from .model import Fit
 from .trial import Missed, NotApplicable, Trial
 
-# Of the channels' own deviation. A mixing need not be the exact inverse, and noise may be dropped.
+# Relative to the channels' deviation. A mixing need not be an exact inverse, and may drop noise.
 _WHOLE = 0.1
 # Of the source that is removed: 10 dB of it must go, with no more than that harm to the rest.
 _REMOVED = 0.32

@@ -15,7 +15,7 @@ from .model import Fit, Model, SideEffects, Usage
 
 
 class Missed(Exception):
-    """The draw counts against the separator. It may be bad luck, so other draws can outvote it.
+    """The draw counts against the separator. It may be bad luck, so the test may still pass.
 
     With no message, the trial's own scores explain it. ``cause`` is as in ``BadAnswer``.
     """

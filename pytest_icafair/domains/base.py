@@ -40,7 +40,7 @@ class Domain(ABC):
     needs_own_threshold = False
     # Whether a separator declares which kinds of source it separates.
     has_kinds = True
-    # Two codes of one estimator agree better than this, and another contrast function does not.
+    # Two implementations of one method agree better than this. Different methods do not.
     close_agreement_db = 45.0
 
     def recognises(self, returned: Any) -> bool:

@@ -158,7 +158,7 @@ class Convolutive(_InARoom, ByBin):
     calibrated_windows = range(512, 2049)
 
     def why_uncalibrated(self, answer: Answer) -> str | None:
-        # We align such bins by the truth, and that alone gains a few dB.
+        # Such bins are aligned using the true sources, and that alone gains a few dB.
         if not answer.aligned:
             return f"aligned=False and a window of {window_of(answer)} samples"
         return super().why_uncalibrated(answer)

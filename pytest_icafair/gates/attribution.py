@@ -17,7 +17,7 @@ from .attempt import attempt
 from .plan import Plan, Skip
 from .record import Failure
 
-# A fault that comes and goes would be "cured" by any change on one draw, but seldom on this many.
+# An intermittent fault may vanish by chance on one draw, but seldom on this many.
 _DRAWS = 4
 
 # Gives the plan of one scenario for a separator with these options.
@@ -25,7 +25,7 @@ PlanWith = Callable[[dict[str, Any]], Plan | Skip]
 
 
 def with_option_to_blame(failure: Failure, variant: Variant, plan_with: PlanWith) -> Failure:
-    """Say which values a failure follows: those that, changed alone, make it go away."""
+    """Name each option for which another value, with nothing else changed, ends the failure."""
 
     def cures(other: Variant) -> bool:
         with suppress(NotApplicable, MissingExtra, BadInput):
@@ -43,7 +43,7 @@ def with_option_to_blame(failure: Failure, variant: Variant, plan_with: PlanWith
         finding = Finding(f"The failure follows {values}{changing} makes the same draws pass")
         explanation = replace(
             explanation,
-            # The separator can do this with other options, so no declaration is the answer.
+            # The separator can do this with other options, so do not advise a declaration.
             findings=tuple(replace(each, declaration="") for each in explanation.findings),
             cause=f"{explanation.cause or 'The score is too low.'} It follows {values}.",
             headline=f"{explanation.headline or 'The score is too low.'} It follows {values}.",
@@ -70,7 +70,7 @@ def identical_values(variants: Sequence[Variant], plan_with: PlanWith) -> Iterat
 
     for name, values in grid.items():
         groups = [list(range(len(values)))] if len(values) > 1 else []
-        # The values must agree beside every setting of the other options.
+        # The values must give the same answer for every setting of the other options.
         others = {tuple({**each.choice, name: 0}.items()) for each in variants}
         for choice in sorted(others):
             split: dict[tuple[int, str], list[int]] = {}

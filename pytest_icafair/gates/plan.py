@@ -28,7 +28,7 @@ class Effort:
 
     seed: int = 0
     audio: Recordings | None = None
-    # Pass on the first draw, and run the whole gate only after a miss.
+    # Pass if the first draw passes. Draw more problems only after a miss.
     fast: bool = False
     # Run the whole gate, also for a contract that a few draws would settle.
     whole_gate: bool = False
@@ -46,7 +46,7 @@ class Effort:
     identical_options: Callable[[], list[str]] | None = None
     # The first answer must be the stored one, and no further draws are compared.
     exact: bool = False
-    # The threshold is known to be beyond doing nothing, as the fuzzer's thresholds are.
+    # Doing nothing is known to miss the threshold. This is true of the fuzzer's thresholds.
     is_calibrated: bool = False
     # Work out the levels that are shown beside a score. They cost about as much as a fit.
     with_levels: bool = True
@@ -78,7 +78,7 @@ class Plan:
     unchecked: str | None = None
     pass_rate: float
     rule: Rule
-    # After a pass, draw on until there are this many.
+    # After a pass, keep drawing until there are this many draws.
     least_draws: int
     # A baseline stores this many draws at most.
     most_stored: int

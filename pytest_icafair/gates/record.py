@@ -130,7 +130,7 @@ def details_of(score: Score, mixture: Mixture, *, judges_every_source: bool) -> 
 
 
 def fingerprint_of(mixture: Mixture, score: Score, *, is_users_own: bool = False) -> float:
-    """A number of about unit size that moves with the draw but, unlike a hash, not rounding."""
+    """A number of about size 1 that identifies the draw. Unlike a hash, it tolerates rounding."""
     # An encoder can magnify rounding, so take what went into it. Its version is stored apart.
     signals = mixture.sources if mixture.encoder else mixture.observed
     values = signals[..., :: signals.shape[-1] // _FINGERPRINT_SAMPLES + 1]

@@ -40,7 +40,7 @@ _TRY_WRITING = (
 
 
 def run(plan: Plan | Skip, usage: Usage) -> Record | Skip:
-    """What only an answer can show, such as that a contract does not apply, comes back as data."""
+    """Run the plan. If an answer shows that the contract does not apply, return that as data."""
     if isinstance(plan, Skip):
         return plan
     try:
@@ -117,10 +117,10 @@ class _Run:
         return Failure(summary=summary, explanation=explanation, numbers=missed)
 
     def _draw_for_the_baseline(self) -> Failure | None:
-        """Draw on after a pass. Only a fault can now fail the test."""
+        """Keep drawing after a pass. Only a fault can now fail the test."""
         plan, wanted = self._plan, self._plan.least_draws
         if self._has_found_a_count:
-            # No other test holds this separator's iterations, so this one needs enough draws.
+            # No other test checks this separator's iterations, so this one needs enough draws.
             wanted = plan.effort.least_draws
         stored = None if plan.effort.exact else plan.effort.stored
         is_measurement = plan.scenario.kind == "measurement"

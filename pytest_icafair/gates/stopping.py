@@ -50,7 +50,7 @@ class FixedCount:
 
     @cached_property
     def misses_allowed(self) -> int:
-        """The fewest that keep false failures rare. Most trials must pass, or none could fail."""
+        """The smallest allowance that keeps false failures rare. Most trials must still pass."""
         most = (self.count - 1) // 2
         rare = (n for n in range(most) if bdtrc(n, self.count, 1 - self.pass_rate) <= FALSE_FAILURE)
         return next(rare, most)

@@ -1,4 +1,4 @@
-"""A verdict as plain data, fit to ride on a test report and to be written as JSON."""
+"""A verdict as plain data, which can be attached to a test report and written as JSON."""
 
 from dataclasses import KW_ONLY, dataclass, field, replace
 from typing import Any, Literal, TypeAlias
