@@ -97,8 +97,7 @@ def sweep_seeds(scenario, seeds):
     for variant in _variants(scenario):
         separators = sound_panel(variant)
         verdicts = {name: [] for name in separators}
-        # A scenario with declared sources draws the kind that is declared first.
-        kinds = sorted(KINDS, key=lambda kind: kind != variant.sources)
+        kinds = [variant.sources] if scenario.sources == DECLARED else KINDS
         for seed in range(seeds):
             for name, separator in separators.items():
                 verdicts[name].append(check(separator, scenario, sources=kinds, seed=seed))
