@@ -4,7 +4,7 @@ import re
 
 from tests.conftest import ROOT
 
-PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
+PAGES = [ROOT / "README.md", ROOT / "CONTRIBUTING.md", *sorted((ROOT / "docs").rglob("*.md"))]
 
 
 def blocks(page, language):
@@ -20,7 +20,7 @@ def is_recipe(code):
 def recipe_modules():
     """For each recipe: its library, what it imports, its lines, and a test module around them."""
     page = ROOT / "docs" / "separators.md"
-    (frame,) = blocks(page, "text")
+    (frame,) = (text for text in blocks(page, "text") if "# The recipe goes here." in text)
     for code in filter(is_recipe, blocks(page, "python")):
         library, name = re.match(r"from (\w+)\S* import (\w+)", code).groups()
         yield library, name, code, frame.replace("# The recipe goes here.", code)

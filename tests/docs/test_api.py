@@ -1,4 +1,4 @@
-"""The docstrings, and the signatures in docs/api.md, are true of the code."""
+"""The docstrings, from which the reference is generated, are true of the code."""
 
 import doctest
 import inspect
@@ -12,14 +12,18 @@ from pytest_icafair import Verdict
 from tests.conftest import ROOT
 
 PAGE = (ROOT / "docs" / "api.md").read_text("utf-8")
-MODULES = [pytest_icafair, pytest_icafair.metrics, pytest_icafair.reference]
+MODULES = [
+    pytest_icafair.strategies,
+    pytest_icafair,
+    pytest_icafair.metrics,
+    pytest_icafair.reference,
+]
 PUBLIC = {
     name: getattr(module, name)
-    for module in (pytest_icafair.strategies, *MODULES)
+    for module in MODULES
     for name in module.__all__
     if not inspect.ismodule(getattr(module, name))
 }
-DESCRIBED_WITHOUT_A_SIGNATURE = {"Mixture", "Shortfall", "Verdict"}
 each_name = pytest.mark.parametrize("name", PUBLIC)
 
 
@@ -43,10 +47,6 @@ def test_the_docstrings_example_runs(name):
     assert failed == 0 < attempted
 
 
-@each_name
-def test_the_page_lists_it_with_its_true_signature(name):
-    assert re.search(rf"`{name}\b", PAGE)
-    plain = [each.replace(annotation=each.empty) for each in parameters(name).values()]
-    true = str(inspect.Signature(plain)).replace("'", '"')
-    written = set(re.findall(rf"`{name}(\(.*?\))`", PAGE))
-    assert written == (set() if name in DESCRIBED_WITHOUT_A_SIGNATURE else {true})
+@pytest.mark.parametrize("module", MODULES, ids=lambda module: module.__name__)
+def test_the_reference_has_every_public_module(module):
+    assert f".. automodule:: {module.__name__}\n   :members:" in PAGE

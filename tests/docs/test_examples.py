@@ -16,6 +16,8 @@ WITH_EXAMPLES = [
 ]
 # Its examples need other programs, so tests/command/ runs them.
 WITH_EXAMPLES.remove(ROOT / "docs" / "commands.md")
+# Its steps build on each other, so test_tutorial.py runs them.
+WITH_EXAMPLES.remove(ROOT / "docs" / "tutorial.md")
 
 # One that any time-domain method can be given, and one for the time-frequency methods.
 SMALL = """
