@@ -15,7 +15,8 @@ numpydoc_show_class_members = False
 toc_object_entries_show_parents = "hide"
 add_module_names = False
 
-suppress_warnings = ["toc.empty_glob"]
+# The navigation may list a page that does not exist. A link to such a page is still an error.
+suppress_warnings = ["toc.not_readable"]
 
 html_theme = "furo"
 html_title = f"{project} {release}"
