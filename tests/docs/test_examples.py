@@ -1,3 +1,4 @@
+import importlib.metadata
 import importlib.util
 import re
 import shlex
@@ -102,12 +103,24 @@ def test_links_lead_somewhere(page):
 
 
 @pytest.mark.slow
-def test_the_readmes_assertions_hold_for_fastica_on_99_of_100_seeds(user):
+def test_the_readme_shows_the_file_that_its_command_writes(user):
+    readme = ROOT / "README.md"
+    (version,) = re.findall(r"in scikit-learn ([\d.]+\d)", readme.read_text("utf-8"))
+    if importlib.metadata.version("scikit-learn") != version:
+        pytest.skip(f"the README shows the failures of scikit-learn {version}")
+    (command,), (shown,) = blocks(readme, "text"), blocks(readme, "py")
+    arguments = command.replace("my_package:MyICA", "sklearn.decomposition:FastICA").split()[1:]
+    assert user.run(*arguments, subprocess=True).ret == pytest.ExitCode.OK
+    assert (user.path / "tests" / "test_ica.py").read_text("utf-8") == shown
+
+
+@pytest.mark.slow
+def test_the_first_assertions_shown_hold_for_fastica_on_99_of_100_seeds(user):
     user.write(
         "my_package.py",
         "from sklearn.decomposition import FastICA\n"
         "def my_ica(X): return FastICA(random_state=0).fit(X.T).components_",
     )
-    user.write("test_it.py", next(c for c in blocks(PAGES[0], "python") if "test_mp3" in c))
+    user.write("test_it.py", blocks(ROOT / "docs" / "fixtures.md", "python")[0])
     runs = [user.run("-k", "mp3", f"--icafair-seed={seed}").ret for seed in range(100)]
     assert runs.count(pytest.ExitCode.OK) >= 99
