@@ -67,17 +67,24 @@ def _explain_low_score(plan: Plan, missed: Attempt) -> Explanation:
 
 def _without_the_hard_part(plan: Plan, failed: Sequence[Attempt], usage: Usage) -> Finding | None:
     """Whether the same draws pass without their contract or their awkward conditions."""
-    scenario, twins = plan.scenario, []
+    scenario, plain = plan.scenario, CONTRACTS["separates"]
     has_contract = scenario.contract_name and not plan.unchecked
-    if (has_contract and failed[0].complaint) or not (has_contract or scenario.awkward):
+    if has_contract and failed[0].complaint:
         return None
-    hard_part = "the contract"
-    if not has_contract:
-        hard_part = f"the awkward condition ({' + '.join(scenario.awkward)})"
-    for each in failed:
-        mixture = None if has_contract else each.trial.mixture.underlying
-        contract = CONTRACTS["separates"] if has_contract else None
-        twins.append(attempt(plan, each.trial.number, usage, mixture, contract))
+    finding = None
+    if has_contract:
+        twins = [attempt(plan, each.trial.number, usage, None, plain) for each in failed]
+        finding = _what_twins_show(twins, "the contract")
+    if scenario.awkward and not (finding and finding.is_undone):
+        twins = [
+            attempt(plan, each.trial.number, usage, each.trial.mixture.underlying)
+            for each in failed
+        ]
+        finding = _what_twins_show(twins, f"the awkward condition ({' + '.join(scenario.awkward)})")
+    return finding
+
+
+def _what_twins_show(twins: Sequence[Attempt], hard_part: str) -> Finding | None:
     if all(twin.passed for twin in twins):
         return Finding(f"The same draw passes without {hard_part}", is_undone=True)
     if any(twin.passed for twin in twins):

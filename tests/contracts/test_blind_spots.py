@@ -213,6 +213,11 @@ def standardised_mixing(X):
     ("separator", "scenario", "finding"),
     [
         (transposed_whitening, "noise-super-gaussian", "The whitening matrix is transposed"),
+        (
+            faults.FAULTY["one-mean-for-all"],
+            "contract-input-unchanged",
+            "passes without the awkward",
+        ),
         (standardised_mixing, "noise-mixed", "The mixing matrix is standardised"),
         (FastICA(whiten_solver="eigh"), "robust-tiny-units", "passes without the awkward"),
         (faults.infomax_without_the_extension, "noise-sub-gaussian", "would switch off the check"),
