@@ -13,11 +13,13 @@ from .plugin.conformance import conformance as conformance
 from .plugin.fuzzing import fuzz as fuzz
 from .problems.coded import mp3_mixture as mp3_mixture
 from .problems.eeg import eeg_mixture as eeg_mixture
+from .problems.multiset import multiset_mixture as multiset_mixture
 from .problems.noisy import noisy_mixture as noisy_mixture
 from .problems.room import room_mixture as room_mixture
 from .scenario.model import Scenario as Scenario
 from .separators.command import command as command
 from .separators.conventions import estimator as estimator
+from .separators.multiset import multiset as multiset
 from .separators.separation import Separation as Separation
 from .separators.time_frequency import stft as stft
 from .separators.time_frequency import time_frequency as time_frequency

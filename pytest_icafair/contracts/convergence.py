@@ -91,7 +91,7 @@ def counts_its_iterations(trial: Trial) -> None:
     early = cut_short(trial, _SMALL_LIMIT)
     if early is not None:
         reported = early.answer.n_iter or 0
-        if reported not in _truthful_counts(count, len(trial.mixture.sources)):
+        if reported not in _truthful_counts(count, trial.mixture.sources.shape[-2]):
             raise BadAnswer(f"With max_iter={_SMALL_LIMIT} it reports {reported} iterations.")
 
 

@@ -129,9 +129,10 @@ class Model:
     def _as_fit(self, returned: Any, mixture: Mixture, warnings: frozenset[str]) -> Fit:
         answer = self._domain.read(returned, mixture)
         self._separator.has_answered = True
-        if answer.n_outputs < len(mixture.sources):
+        n_sources = mixture.sources.shape[-2]
+        if answer.n_outputs < n_sources:
             raise BadAnswer(
-                f"The answer has only {answer.n_outputs} outputs for {len(mixture.sources)} "
+                f"The answer has only {answer.n_outputs} outputs for {n_sources} "
                 "sources. If the method estimates the rank of X, its estimate is too low.",
                 cause="The answer has too few outputs.",
             )

@@ -114,7 +114,7 @@ def options_matter(trial: Trial) -> None:
 def refuses_nan(trial: Trial) -> None:
     trial.judge(trial.fit())
     X = trial.mixture.X
-    X[1, X.shape[1] // 2] = np.nan
+    X[..., 1, X.shape[-1] // 2] = np.nan
     if not trial.new_model().refuses(X):
         raise BadAnswer("It promised to refuse NaN, and raised no error for one NaN in X.")
 

@@ -112,7 +112,8 @@ def plan(
 
     domain = domain_for(scenario.problem.model, separator.form)
     if domain is None:
-        return Skip(f"cannot be given to {separator.form.description}")
+        reason = f"cannot be given to {separator.form.description}"
+        return Skip(reason, was_requested=contract.promise is not None)
     threshold = scenario.threshold(domain)
     unchecked = _why_the_contract_does_not_apply(separator, like, scenario, domain, is_shipped)
     if threshold is None:

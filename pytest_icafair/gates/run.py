@@ -141,7 +141,7 @@ class _Run:
 
     def _after_a_fault(self, faulty: Attempt) -> Failure | Skip:
         # Some methods lower a count that is too high, and others refuse it.
-        if (self._plan.separator.fixed_count or 0) > len(faulty.trial.mixture.mixing):
+        if (self._plan.separator.fixed_count or 0) > faulty.trial.mixture.mixing.shape[-2]:
             reason = "has fewer channels than the separator's own n_components"
             return Skip(reason, was_requested=self._plan.contract.promise is not None)
         return self._failure_at_once(faulty)

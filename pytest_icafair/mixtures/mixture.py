@@ -130,7 +130,18 @@ class Mixture:
 
     @property
     def n_asked(self) -> int:
-        return self.n_outputs or min(self.mixing.shape)
+        return self.n_outputs or min(self.mixing.shape[-2:])
+
+    @property
+    def datasets(self) -> tuple["Mixture", ...]:
+        """Each data set as a mixture of its own. An ordinary mixture is its only data set."""
+        return (self,)
+
+    @classmethod
+    def joined(cls, datasets: Sequence["Mixture"]) -> "Mixture":
+        """The mixture that has these ``datasets``."""
+        (only,) = datasets
+        return only
 
     def label(self, source: int) -> str:
         return self.labels[source] if self.labels else f"source {source}"
@@ -245,7 +256,7 @@ def copy_of(signals: Array) -> Array:
 
 def strided_copy(signals: Array) -> Array:
     """A copy that is contiguous along neither axis, with other values in its gaps."""
-    backing = np.empty((len(signals), 2 * signals.shape[1]), signals.dtype)
-    backing[:, ::2] = signals
-    backing[:, 1::2] = np.roll(signals[:, ::-1], 1, axis=0)
-    return backing[:, ::2]
+    backing = np.empty((*signals.shape[:-1], 2 * signals.shape[-1]), signals.dtype)
+    backing[..., ::2] = signals
+    backing[..., 1::2] = np.roll(signals[..., ::-1], 1, axis=-2)
+    return backing[..., ::2]

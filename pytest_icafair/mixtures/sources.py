@@ -16,8 +16,11 @@ SourceName: TypeAlias = str | float
 SourceChoice: TypeAlias = SourceName | Sequence[SourceName] | Array
 
 # What a separator can declare that it separates.
-SourceKind: TypeAlias = Literal["super-gaussian", "sub-gaussian", "non-stationary", "coloured"]
-KINDS: tuple[str, ...] = get_args(SourceKind)
+_CommonKind: TypeAlias = Literal["super-gaussian", "sub-gaussian", "non-stationary", "coloured"]
+SourceKind: TypeAlias = _CommonKind | Literal["dependent-gaussian"]
+KINDS: tuple[str, ...] = get_args(_CommonKind)
+# Gaussian sources that are correlated across data sets. Only a multiset separator can declare it.
+DEPENDENT_GAUSSIAN = "dependent-gaussian"
 AUDIO = {"speech": synthesis.speech, "music": synthesis.music}
 SAMPLE_RATE = 22050
 _SHAPES: dict[str, Shape] = {

@@ -164,7 +164,9 @@ class Conformance(Suite):
         return [replace(case, n_siblings=len(cases)) for case in cases]
 
     def _choose(self, options: Options, folders: Sequence[Path]) -> Selection:
-        choose = partial(select, files=files_for(self.separator))
+        choose = partial(
+            select, files=files_for(self.separator), own_sets=self.separator.form.own_sets
+        )
         if self.scenarios is None:
             own = choose(options.default_scenarios, [options.ini_folder])
         else:

@@ -8,7 +8,7 @@ from typing import Any
 from hypothesis.strategies import SearchStrategy
 
 from .. import strategies
-from .._validation import whole_number
+from .._validation import BadInput, whole_number
 from ..gates.decide import Evidence, Heading
 from ..gates.known_failures import KnownFailures
 from ..gates.plan import Effort, Plan, Skip, plan_easy_problem
@@ -102,6 +102,8 @@ class Fuzz(Suite):
     bounds: Mapping[str, Any] = field(default_factory=dict)
 
     def __post_init__(self) -> None:
+        if self.separator.form.why_not_fuzzed:
+            raise BadInput(self.separator.form.why_not_fuzzed)
         super().__post_init__()
         self._strategies = {variant: self._strategy(variant) for variant in self.variants}
 

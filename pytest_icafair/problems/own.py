@@ -29,7 +29,7 @@ class Own(Problem):
 
     @cached_property
     def size(self) -> Size:
-        return Size(self._first.n_asked, *self._first.observed.shape)
+        return Size(self._first.n_asked, *self._first.observed.shape[-2:])
 
     @property
     def model(self) -> str:
@@ -37,7 +37,7 @@ class Own(Problem):
 
     @property
     def needs_count(self) -> bool:
-        return rank_of(self._first.covariance) < self.size.n_channels
+        return rank_of(self._first.datasets[0].covariance) < self.size.n_channels
 
     @cached_property
     def _first(self) -> Mixture:

@@ -55,7 +55,9 @@ def _draw(scenario: Scenario, seed: int, trial: int, audio: Recordings | None) -
     recorded: dict[str, Any] = {"audio": audio}
     mixture = (replace(scenario.problem, **recorded) if audio else scenario.problem).generate(rng)
     mixture = mixture.of(scenario.targets, scenario.n_outputs)
-    return make_awkward(mixture, scenario.awkward, rng) if scenario.awkward else mixture
+    if not scenario.awkward:
+        return mixture
+    return mixture.joined([make_awkward(each, scenario.awkward, rng) for each in mixture.datasets])
 
 
 _draw_shared = functools.lru_cache(_SHARED_MIXTURES)(_draw)

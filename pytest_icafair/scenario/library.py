@@ -3,7 +3,7 @@
 import functools
 import os
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from fnmatch import fnmatchcase
 from pathlib import Path
 from typing import TypeAlias
@@ -67,12 +67,14 @@ def select(
     folders: Sequence[Path] = (Path(),),
     own: Selection | None = None,
     files: Sequence[str] | None = None,
+    own_sets: Mapping[str, Sequence[str]] | None = None,
 ) -> Selection:
     """Resolve sets, globs of names, ``FILE.toml`` and ``FILE.toml::GLOB``.
 
     A file is looked for in ``folders``, and a glob is matched against ``own`` and the library.
     ``!GLOB`` takes scenarios out of those that were chosen before it. ``files`` are those that
     ``files_for`` gives for the separator, and are added to the sets "standard" and "full".
+    ``own_sets`` gives the files that take the place of a set, as ``Form.own_sets`` does.
     """
     chosen: Selection = {}
     several = isinstance(choices, Iterable) and not isinstance(choices, str)
@@ -80,6 +82,9 @@ def select(
         if isinstance(choice, str) and choice.startswith("!"):
             left_out = matching(choice[1:], [*shipped(), *chosen])
             chosen = {each: file for each, file in chosen.items() if each not in left_out}
+            continue
+        if own_sets and isinstance(choice, str) and choice in own_sets:
+            chosen |= dict.fromkeys(each for name in own_sets[choice] for each in _read(name))
             continue
         found = _resolve(choice, folders, own or {})
         if files is not None and isinstance(choice, str):

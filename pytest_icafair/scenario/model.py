@@ -19,6 +19,7 @@ from ..problems.base import Problem
 from ..problems.coded import Coded, Stage
 from ..problems.eeg import Eeg
 from ..problems.mixed_sources import MixedSources
+from ..problems.multiset import Multiset
 from ..problems.noisy import Noisy
 from ..problems.own import Draw, Own
 from ..problems.room import Room
@@ -104,6 +105,8 @@ class Scenario:
     artefacts : str or list of str, optional
         Generate EEG with these artefacts: any of "blink", "heartbeat", "line", "muscle" and
         "drift". An EEG scenario needs a ``fraction``.
+    n_datasets : int, optional
+        Draw this many data sets, for a ``multiset`` separator. The scenario needs a ``fraction``.
     draw : function or "module:name", optional
         A problem of your own: it takes a ``numpy.random.Generator`` and returns a ``Mixture``.
     targets : list of int or str, optional
@@ -161,6 +164,7 @@ class Scenario:
     sample_rate: int | None = None
     rt60: float | None = _selects(Room)
     artefacts: Sequence[str] | None = _selects(Eeg)
+    n_datasets: int | None = _selects(Multiset)
     draw: Draw | str | None = _selects(Own)
     targets: Sequence[int | str] | None = None
     n_outputs: int | None = None

@@ -78,7 +78,7 @@ class Separator(ABC):
         inner = unwrap_partial(target)
         self.form: Form = getattr(inner, "icafair_form", SIGNALS)
         self.usual_kinds = check_kinds(getattr(inner, "icafair_sources", DEFAULT_KINDS))
-        self.kinds = self.usual_kinds if sources is None else check_kinds(sources)
+        self.kinds = self.usual_kinds if sources is None else check_kinds(sources, self.form)
 
     def _note_filled(self, settings: Collection[str]) -> None:
         """Take note of the settings that each fit will give it."""
@@ -132,7 +132,7 @@ class Separator(ABC):
 
     def with_kinds(self, sources: Collection[str]) -> Self:
         other = copy.copy(self)
-        other.kinds = check_kinds(sources)
+        other.kinds = check_kinds(sources, self.form)
         return other
 
     def _no_such_option(self, name: str) -> str:
@@ -167,10 +167,10 @@ def bound_keywords(target: Any) -> dict[str, Any]:
     return dict(target.keywords) if isinstance(target, functools.partial) else {}
 
 
-def check_kinds(sources: Collection[str]) -> tuple[str, ...]:
+def check_kinds(sources: Collection[str], form: Form = SIGNALS) -> tuple[str, ...]:
     """The kinds declared, in their standard order."""
     names = [sources] if isinstance(sources, str) else sources
-    declared = {one_of("sources", name, KINDS) for name in names}
+    declared = {one_of("sources", name, form.kinds) for name in names}
     if not declared:
-        raise BadInput(f"sources is empty. Declare at least one of: {', '.join(KINDS)}.")
-    return tuple(kind for kind in KINDS if kind in declared)
+        raise BadInput(f"sources is empty. Declare at least one of: {', '.join(form.kinds)}.")
+    return tuple(kind for kind in form.kinds if kind in declared)

@@ -4,6 +4,8 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
+from ..mixtures.sources import DEPENDENT_GAUSSIAN, KINDS
+
 
 @dataclass(frozen=True, eq=False)
 class Form:
@@ -19,6 +21,12 @@ class Form:
     scenario_file: str | None = None
     # What ``fuzz`` passes to ``strategies.scenarios`` for it.
     fuzz_bounds: Mapping[str, Any] = field(default_factory=dict)
+    # Why ``fuzz`` cannot search its problems, if it cannot.
+    why_not_fuzzed: str | None = None
+    # For a form that can be given no ordinary scenario: the files that take each set's place.
+    own_sets: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
+    # The kinds of source that it can declare.
+    kinds: tuple[str, ...] = KINDS
 
 
 SIGNALS = Form("a separator of signals", easy_scenario="contract-stops")
@@ -28,4 +36,19 @@ STFT = Form(
     model="convolutive",
     scenario_file="rooms",
     fuzz_bounds={"rooms": True},
+)
+DATASETS = Form(
+    "a separator of several data sets",
+    easy_scenario="multiset-stops",
+    model="multiset",
+    why_not_fuzzed=(
+        "fuzz cannot search problems of several data sets, because no threshold is calibrated for "
+        "an arbitrary one. Use conformance, with a Scenario(n_datasets=...) for other sizes."
+    ),
+    own_sets={
+        "quick": ("multiset-quick",),
+        "standard": ("multiset-quick", "multiset"),
+        "full": ("multiset-quick", "multiset"),
+    },
+    kinds=(*KINDS, DEPENDENT_GAUSSIAN),
 )

@@ -2,13 +2,14 @@
 
 import functools
 from collections.abc import Callable, Collection, Mapping
-from inspect import Parameter
+from inspect import Parameter, Signature
 from typing import Any
 
 import numpy as np
 
 from ..metrics.arrays import Array
 from .base import Instance, Separator, Settings, bound_keywords
+from .forms import Form
 from .signatures import named_parameters, signature_of, takes_any_keyword
 
 # The names that each setting goes by. A function is given the first one that it has.
@@ -80,3 +81,15 @@ def open_parameters(function: Callable[..., Any]) -> dict[str, Parameter]:
     data = next(iter(signature_of(function).parameters), None)
     taken = {data, *bound_keywords(function)}
     return {name: each for name, each in named_parameters(function).items() if name not in taken}
+
+
+def pass_on_parameters(
+    wrapper: Callable[..., Any], wrapped: Callable[..., Any], form: Form
+) -> Callable[..., Any]:
+    """Mark an adapter's wrapper with its form, and with the parameters of what it wraps."""
+    parameters = [Parameter("signals", Parameter.POSITIONAL_ONLY)]
+    parameters += open_parameters(wrapped).values()
+    if takes_any_keyword(wrapped):
+        parameters.append(Parameter("keywords", Parameter.VAR_KEYWORD))
+    vars(wrapper).update(__signature__=Signature(parameters), icafair_form=form)
+    return wrapper

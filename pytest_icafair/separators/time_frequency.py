@@ -1,7 +1,6 @@
 """Separators that work on an STFT."""
 
 import dataclasses
-import inspect
 from collections.abc import Callable
 from typing import Any
 
@@ -12,9 +11,8 @@ from ..metrics.arrays import Array, as_array
 from ..metrics.spectra import short_time
 from .base import unwrap_partial
 from .forms import STFT
-from .function import open_parameters
+from .function import pass_on_parameters
 from .separation import PARTS, BadAnswer, Separation, StftSeparation, as_numbers
-from .signatures import takes_any_keyword
 
 _AXES = ("bins", "channels", "frames")
 
@@ -76,12 +74,7 @@ def time_frequency(
         changed_input = not np.array_equal(given, spectra, equal_nan=True)
         return StftSeparation(**parts, aligned=aligned, changed_input=changed_input)
 
-    parameters = [inspect.Parameter("signals", inspect.Parameter.POSITIONAL_ONLY)]
-    parameters += open_parameters(separator).values()
-    if takes_any_keyword(separator):
-        parameters.append(inspect.Parameter("keywords", inspect.Parameter.VAR_KEYWORD))
-    vars(separate).update(__signature__=inspect.Signature(parameters), icafair_form=STFT)
-    return separate
+    return pass_on_parameters(separate, separator, STFT)
 
 
 def _parts_of(answer: Any, shape: tuple[int, ...], channels: int, window: int) -> dict[str, Any]:
