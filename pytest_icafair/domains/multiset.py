@@ -98,7 +98,7 @@ class Multiset(Instantaneous):
         raise BadInput("Several data sets need a fraction of their bound, such as 0.01.")
 
     def in_bins(self, signals: Array, answer: Answer, mixture: Mixture) -> Array:
-        raise BadInput("Projection back is not checked on several data sets.")
+        raise BadInput("Projection back is for one data set, so its check cannot be made here.")
 
 
 def _pairwise(name: str, part: Array, mixture: Mixture) -> Array:

@@ -43,7 +43,7 @@ def multiset(
     >>> check(each_alone, "multiset-3-datasets").passed
     False
     """
-    order = str(axes).replace(",", " ").split()
+    order = _names_in(axes)
     if sorted(order) != sorted(_AXES):
         raise BadInput(f"axes must be {', '.join(_AXES)}, in any order, not {axes!r}.")
     if not Function.accepts(separator):
@@ -57,7 +57,7 @@ def multiset(
         if X.ndim != 3:
             raise BadInput(f"X must have the shape (datasets, channels, samples), not {X.shape}.")
         # A view, so that a separator that changes its input is found out.
-        answer = separator(X.transpose([_AXES.index(a) for a in order]), *arguments, **keywords)
+        answer = separator(in_their_order(X, axes), *arguments, **keywords)
         if not isinstance(answer, Separation):
             return _in_our_order(answer, order, X.shape[-1])
         parts: dict[str, Any] = {
@@ -68,6 +68,14 @@ def multiset(
         return dataclasses.replace(answer, **parts)
 
     return pass_on_parameters(separate, separator, DATASETS)
+
+
+def in_their_order(X: Array, axes: str) -> Array:
+    return X.transpose([_AXES.index(axis) for axis in _names_in(axes)])
+
+
+def _names_in(axes: str) -> list[str]:
+    return str(axes).replace(",", " ").split()
 
 
 def _in_our_order(given: Any, order: list[str], n_samples: int) -> Array:

@@ -125,5 +125,9 @@ def takes_signals(recipe: Recipe) -> bool:
     return _separator(recipe, None).form is SIGNALS
 
 
+def why_not_fuzzed(recipe: Recipe) -> str | None:
+    return _separator(recipe, None).form.why_not_fuzzed
+
+
 def _separator(recipe: Recipe, kinds: Any) -> Separator:
     return adapt(load(adapter_of(recipe), recipe.target), kinds)

@@ -20,8 +20,9 @@ from ..scoring.thresholds import Threshold
 from ..separators import adapt
 from ..separators.base import Settings
 from ..separators.calling import call_isolated
-from ..separators.forms import SIGNALS, STFT
+from ..separators.forms import DATASETS, SIGNALS, STFT
 from ..separators.instance import ATTRIBUTES
+from ..separators.multiset import in_their_order, multiset
 from ..separators.separation import PARTS, Separation, StftSeparation, to_numpy
 from ..separators.time_frequency import stft
 from .probes import probe
@@ -34,6 +35,8 @@ _MOST_MATRICES = 16
 _STFT_AXES = ["bins", "channels", "frames"]
 # What an estimator's fit_transform or transform gave.
 _OWN_SOURCES = "own_sources"
+
+_FORMS = {"signals": SIGNALS, "room": STFT, "datasets": DATASETS}
 
 Candidates = dict[str, list[str]]
 
@@ -77,6 +80,8 @@ def _variables(recipe: Recipe, n_sources: int, X: Array) -> dict[str, Any]:
         return {_OWN_SOURCES: instance.separate(X).sources, "model": instance.estimator}
     if recipe.feed.problem == "room":
         X = stft(X).transpose([_STFT_AXES.index(axis) for axis in recipe.feed.axes.split(", ")])
+    if recipe.feed.problem == "datasets":
+        X = in_their_order(X, recipe.feed.axes)
     return dict(instance.separate(X.copy()))
 
 
@@ -87,7 +92,8 @@ class _Reader:
         self._recipe, self._variables = recipe, variables
         self._mixture, self._threshold = mixture, threshold
         self._is_stft = recipe.feed.problem == "room"
-        domain = domain_for(mixture.model, STFT if self._is_stft else SIGNALS)
+        self._is_multiset = recipe.feed.problem == "datasets"
+        domain = domain_for(mixture.model, _FORMS[recipe.feed.problem])
         assert domain, "every probe has a domain"
         self._domain = domain
         roots = ["result", "model"]
@@ -113,7 +119,7 @@ class _Reader:
 
     def _read_separation(self) -> Tried:
         with suppress(ValueError):
-            answer = self._domain.read(self._variables["result"], self._mixture)
+            answer = self._domain.read(self._unwrapped(self._variables["result"]), self._mixture)
             if all_passed(self._domain.score(answer, self._mixture, self._threshold)):
                 recipe = replace(self._recipe, parts={"separation": "result"})
                 return Tried(recipe=recipe, n_outputs=answer.n_outputs)
@@ -121,6 +127,8 @@ class _Reader:
 
     def _expressions(self) -> Candidates:
         """Every expression that may be a part, the likeliest first."""
+        if self._is_multiset:
+            return self._expressions_for_datasets()
         feed, size = self._recipe.feed, len(self._mixture.mixing)
         n_axes = 3 if self._is_stft else 2
         arrays = {k: v.shape for k, v in self._values.items() if getattr(v, "ndim", 0) == n_axes}
@@ -143,6 +151,22 @@ class _Reader:
             unmixings = [f"{_as_array(each, self._recipe)} @ K" for each in unmixings]
             return {"unmixing": unmixings, "mixing": [], "sources": sources}
         return {"unmixing": unmixings, "mixing": turned, "sources": sources}
+
+    def _expressions_for_datasets(self) -> Candidates:
+        shapes = {k: v.shape for k, v in self._values.items() if getattr(v, "ndim", 0) == 3}
+        signals = [name for name, shape in shapes.items() if self._mixture.X.shape[-1] in shape]
+        matrices = [name for name in shapes if name not in signals][:_MOST_MATRICES]
+        products = [f"{a} @ {b}" for a, b in itertools.permutations(matrices, 2)]
+        if isinstance(result := self._variables.get("result"), list) and result:
+            is_long = self._mixture.X.shape[-1] in getattr(result[0], "shape", ())
+            (signals if is_long else matrices).insert(0, "result")
+        return {"unmixing": [*matrices, *products], "mixing": [], "sources": signals}
+
+    def _unwrapped(self, answer: Separation) -> Any:
+        """The answer as ``multiset`` would pass it on, if that is to be the adapter."""
+        if not self._is_multiset:
+            return answer
+        return multiset(lambda _: answer, axes=self._recipe.feed.axes)(self._mixture.observed)
 
     def _agreeing_parts(self, candidates: Candidates) -> dict[str, str]:
         parts: dict[str, str] = {}
@@ -169,7 +193,7 @@ class _Reader:
                 f"{candidates['unmixing'][0]} separates, but it differs from the sources in order, "
                 "scale or sign, so it is not tested."
             )
-        if not self._is_stft and not recipe.feed.is_whitened and (mean := self._mean()):
+        if not (recipe.feed.wrapper or recipe.feed.is_whitened) and (mean := self._mean()):
             chosen["mean"] = mean
         if recipe.as_estimator:
             findings += self._switch_off_wrong_attributes(chosen)
@@ -237,10 +261,10 @@ class _Reader:
             return all_passed(scores)
         return False
 
-    def _separation(self, parts: dict[str, str]) -> Separation:
+    def _separation(self, parts: dict[str, str]) -> Any:
         values = {part: eval(each, {"np": np}, self._variables) for part, each in parts.items()}
         if not self._is_stft:
-            return Separation(**values)
+            return self._unwrapped(Separation(**values))
         if "sources" in values:
             order = self._recipe.feed.axes.split(", ")
             values["sources"] = to_numpy(values["sources"]).transpose(

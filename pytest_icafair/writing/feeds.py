@@ -24,7 +24,7 @@ class Feed:
     # The expression that the target is given, and the lines that prepare it.
     data: str = "X"
     lines: tuple[str, ...] = ()
-    # The probe problems that it is tried on: "signals" or "room".
+    # The probe problems that it is tried on: "signals", "room" or "datasets".
     problem: str = "signals"
     # The adapter of ours that the function is wrapped in, with its arguments.
     wrapper: str | None = None
@@ -70,6 +70,23 @@ def _stft_feeds() -> list[Feed]:
     ]
 
 
+def _dataset_feeds() -> list[Feed]:
+    return [
+        Feed(
+            description=f"several data sets, as ({axes})",
+            problem="datasets",
+            wrapper="multiset",
+            axes=axes,
+            hint=r"data ?sets|n_(groups|views|subjects)",
+        )
+        for axes in (
+            "datasets, channels, samples",
+            "channels, samples, datasets",
+            "datasets, samples, channels",
+        )
+    ]
+
+
 FEEDS = (
     Feed(description="(channels, samples)", hint=_CHANNELS_FIRST),
     Feed(
@@ -107,6 +124,7 @@ FEEDS = (
         lines=_WHITENING + _BLOCKS,
         kind="non-stationary",
     ),
+    *_dataset_feeds(),
 )
 
 

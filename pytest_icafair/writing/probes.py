@@ -6,6 +6,7 @@ import numpy as np
 
 from ..mixtures.mixture import Mixture
 from ..mixtures.sources import draw_sources
+from ..problems.multiset import multiset_mixture
 from ..problems.noisy import noisy_mixture
 from ..problems.room import room_mixture
 from ..scoring.thresholds import LOOSE, Fraction, Threshold
@@ -20,6 +21,11 @@ def probe(problem: str, seed: int, number: int, n_spare: int = 0) -> tuple[Mixtu
         return room_mixture(rt60=0.05, n_channels=2 + n_spare, rng=rng), Fraction(
             0.003 if n_spare else 0.04
         )
+    if problem == "datasets":
+        # More data sets than channels, so that the two axes cannot be confused.
+        return multiset_mixture(
+            5, _SOURCES, _SAMPLES, n_channels=_SOURCES + n_spare, rng=rng
+        ), LOOSE
     mixture = noisy_mixture(
         sources=_for_every_family(rng) if number != 1 else "uniform",
         n_sources=_SOURCES,

@@ -77,9 +77,11 @@ class Surveyor:
         self._limit = 10 + 40 * seconds
         survey = Survey(recipe=self._recipe, kinds=kinds, seconds_per_fit=seconds)
         self._say(f"  It separates {' and '.join(kinds or ['its'])} sources, in {seconds:.2g} s.")
+        if reason := self._ask(abilities.why_not_fuzzed):
+            survey.left_out["fuzzing"] = reason
         if survey.effort == "quick":
             slow = {each.name: _TOO_SLOW for each in self._candidates()}
-            return replace(survey, left_out=slow)
+            return replace(survey, left_out=survey.left_out | slow)
         survey = self._with_options(survey)
         kept = list(self._promises(survey))
         like = self._ask(abilities.matching_reference, kinds, self._seed)

@@ -109,7 +109,7 @@ def _first_draft(survey: Survey, request: Request, is_on_path: bool) -> Draft:
         promises=survey.promises,
         like=survey.like,
         narrow_options=survey.narrow_options,
-        fuzz=fuzzing,
+        fuzz=None if "fuzzing" in survey.left_out else fuzzing,
         left_out=survey.left_out,
         file=request.file,
         import_folder=request.folder if needs_path else None,

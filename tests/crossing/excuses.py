@@ -18,7 +18,9 @@ def excuses(chosen):
 
 def _of_the_scenario(chosen):
     form, problem = KINDS[chosen.kind].form, PROBLEMS[chosen.problem]
-    if chosen.threshold == "measurement":
+    if (form == "datasets") != ("datasets" in problem.meets):
+        yield from ("cannot be given to", UNSUITED_THRESHOLD, "cannot go with")
+    elif chosen.threshold == "measurement":
         if chosen.contract:
             yield "cannot go with a measurement"
     elif chosen.threshold not in problem.meets.get(form, ()):

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from types import MappingProxyType
 from typing import NamedTuple
 
-from pytest_icafair import mp3_mixture, noisy_mixture, room_mixture
+from pytest_icafair import mp3_mixture, multiset_mixture, noisy_mixture, room_mixture
 
 THRESHOLDS = {
     "fraction": {"fraction": 0.27},
@@ -61,6 +61,15 @@ PROBLEMS = {
         {"spectra": {"fraction"}},
         {"room"},
         levels=IN_A_ROOM,
+    ),
+    "multiset": Problem(
+        {"n_datasets": 3, "n_sources": 3, "sigma": 0.2}, {"datasets": {"fraction"}}, set(), False
+    ),
+    "own multiset": Problem(
+        {"draw": lambda rng: multiset_mixture(2, 3, n_channels=4, sigma=0.2, rng=rng)},
+        {"datasets": {"fraction"}},
+        set(),
+        is_slow=False,
     ),
     "EEG": Problem(
         {"artefacts": ["blink", "heartbeat"], "n_channels": 19},

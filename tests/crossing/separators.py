@@ -6,9 +6,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from pytest_icafair import command, reference, time_frequency
+from pytest_icafair import command, multiset, reference, time_frequency
 from tests.contracts.models import Sound, then, twin
 from tests.crossing.program import METHODS
+from tests.multiset.methods import cca, whitening
 
 
 def function(method):
@@ -55,6 +56,17 @@ def by_bin(method):
     return time_frequency(separate, window=512)
 
 
+def several_datasets(method):
+    def separate(X, n_sources=None, sign=1):
+        if method == "identity":
+            W = np.tile(np.eye(X.shape[1])[:n_sources], (len(X), 1, 1))
+        else:
+            W = (cca if method == "sound" else whitening)(X, n_sources)
+        return sign * W.astype(np.result_type(X, "f4"))
+
+    return multiset(separate)
+
+
 def program(method):
     start = f'"{sys.executable}" -m tests.crossing.program {method}'
     return command(start + " {input} {output} {n_sources} {seed}", persistent=True)
@@ -88,5 +100,6 @@ KINDS = {
         breaks={"projected-back", "keeps-dtype"},
     ),
     "plain class": Kind(plain_class, "signals", IN_PYTHON | {"fit"}, SIGNS),
+    "multiset": Kind(several_datasets, "datasets", IN_PYTHON, SIGNS, breaks=set()),
     "command": Kind(program, "signals", set(), {"seed": [1, 2]}, port=function),
 }

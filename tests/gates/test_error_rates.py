@@ -2,22 +2,25 @@
 
 import pytest
 
-from pytest_icafair import reference
+from pytest_icafair import multiset, reference
 from pytest_icafair.gates.plan import Effort, Plan, plan
 from pytest_icafair.mixtures.sources import KINDS
 from pytest_icafair.scenario.library import shipped
 from pytest_icafair.separators import adapt
 from tests.contracts.models import Sound
+from tests.multiset.methods import cca
 
 from .test_stopping import exact
 
 SEPARATORS = [(Sound, reference.jade), (reference.auxiva, lambda X: reference.auxiva(X))]
 vars(SEPARATORS[1][1]).update(vars(reference.auxiva))
+SEPARATORS.append((multiset(cca), multiset(cca)))
 
 
 def rule_of(scenario, **effort):
     for separator, like in SEPARATORS:
-        adapted = adapt(separator, KINDS)
+        adapted = adapt(separator)
+        adapted = adapted.with_kinds(adapted.form.kinds)
         adapted.abilities.update(["seed", "max_iter"])
         planned = plan(adapted, scenario, Effort(**effort), adapt(like, KINDS))
         if isinstance(planned, Plan):
@@ -29,8 +32,8 @@ def rule_of(scenario, **effort):
 def test_a_sound_separator_fails_no_scenario_more_often_than_stated(effort):
     rates = {}
     for scenario in shipped():
-        # Robustness in a room asks for 90% of draws, as accuracy does everywhere.
-        is_lenient = scenario.kind == "accuracy" or scenario.rt60 is not None
+        # In a room or on several data sets, robustness asks for 90% of draws, as accuracy does.
+        is_lenient = scenario.kind == "accuracy" or scenario.model != "instantaneous"
         rates[rule_of(scenario, **effort), 0.9 if is_lenient else 0.97] = scenario.name
     assert [name for key, name in rates.items() if exact(*key)[0] > 1e-5] == []
 

@@ -111,7 +111,9 @@ def test_the_sound_panel_passes_the_accuracy_scenarios(name):
 
 @pytest.mark.slow
 @pytest.mark.parametrize(
-    "scenario", [each for each in shipped() if each.contract != "parity"], ids=lambda s: s.name
+    "scenario",
+    [each for each in shipped() if each.contract != "parity" and not each.n_datasets],
+    ids=lambda s: s.name,
 )
 def test_no_gate_is_vacuous(scenario):
     for variant in {replace(scenario, contract=None).declaring([kind]) for kind in KINDS}:
