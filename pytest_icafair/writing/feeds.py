@@ -77,7 +77,7 @@ def _dataset_feeds() -> list[Feed]:
             problem="datasets",
             wrapper="multiset",
             axes=axes,
-            hint=r"data ?sets|n_(groups|views|subjects)",
+            hint=r"(datasets|groups|views|subjects), *\w+, *\w+|, *(n_)?datasets\)",
         )
         for axes in (
             "datasets, channels, samples",

@@ -22,7 +22,9 @@ def cca(X, n_sources=None):
     white = np.concatenate(V @ (X - X.mean(axis=-1, keepdims=True, dtype=float)))
     n_datasets, count, _ = V.shape
     leading = np.linalg.eigh(white @ white.T)[1][:, -count:]
-    return leading.reshape(n_datasets, count, count).swapaxes(1, 2) @ V
+    W = leading.reshape(n_datasets, count, count).swapaxes(1, 2) @ V
+    # Rounding decides the sign of these eigenvectors.
+    return W * np.where(W.sum(axis=(0, 2)) < 0, -1, 1)[:, None]
 
 
 def each_alone(X, n_sources=None):
