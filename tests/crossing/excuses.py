@@ -19,7 +19,7 @@ def excuses(chosen):
 def _of_the_scenario(chosen):
     form, problem = KINDS[chosen.kind].form, PROBLEMS[chosen.problem]
     if (form == "datasets") != ("datasets" in problem.meets):
-        yield from ("cannot be given to", UNSUITED_THRESHOLD, "cannot go with")
+        yield from ("cannot be given to", UNSUITED_THRESHOLD, MISSES, "cannot go with")
     elif chosen.threshold == "measurement":
         if chosen.contract:
             yield "cannot go with a measurement"
@@ -36,6 +36,7 @@ def _of_the_contracts(chosen):
     also = {
         "like": chosen.like,
         "no fraction": chosen.threshold != "fraction",
+        "one data set": kind.form != "datasets",
         "one order": has & {"signals", "room"},
     }
     has |= {name for name, holds in also.items() if holds}

@@ -85,7 +85,7 @@ PROMISES = {
     "uncorrelated": {"signals"},
     "keeps-dtype": {"dtype"},
     "no-warnings": {"warnings"},
-    "projected-back": set(),
+    "projected-back": {"one data set"},
 }
 CONTRACTS = PROMISES | {
     "rank": {"rank", "signals"},
