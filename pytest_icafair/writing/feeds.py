@@ -71,19 +71,22 @@ def _stft_feeds() -> list[Feed]:
 
 
 def _dataset_feeds() -> list[Feed]:
+    datasets = r"(n_?)?(data ?sets|groups|views|subjects)"
+    hints = {
+        "datasets, channels, samples": rf"{datasets}, *{_CHANNELS_FIRST}",
+        # Papers on IVA write the sizes as N x T x K.
+        "channels, samples, datasets": rf"{_CHANNELS_FIRST}, *{datasets}|\bn x t x k\b",
+        "datasets, samples, channels": rf"{datasets}, *{_SAMPLES_FIRST}",
+    }
     return [
         Feed(
             description=f"several data sets, as ({axes})",
             problem="datasets",
             wrapper="multiset",
             axes=axes,
-            hint=r"(datasets|groups|views|subjects), *\w+, *\w+|, *(n_)?datasets\)",
+            hint=hint,
         )
-        for axes in (
-            "datasets, channels, samples",
-            "channels, samples, datasets",
-            "datasets, samples, channels",
-        )
+        for axes, hint in hints.items()
     ]
 
 
