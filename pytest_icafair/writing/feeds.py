@@ -24,7 +24,7 @@ class Feed:
     # The expression that the target is given, and the lines that prepare it.
     data: str = "X"
     lines: tuple[str, ...] = ()
-    # The probe problems that it is tried on: "signals" or "room".
+    # The probe problems that it is tried on: "signals", "room" or "datasets".
     problem: str = "signals"
     # The adapter of ours that the function is wrapped in, with its arguments.
     wrapper: str | None = None
@@ -70,6 +70,26 @@ def _stft_feeds() -> list[Feed]:
     ]
 
 
+def _dataset_feeds() -> list[Feed]:
+    datasets = r"(n_?)?(data ?sets|groups|views|subjects)"
+    hints = {
+        "datasets, channels, samples": rf"{datasets}, *{_CHANNELS_FIRST}",
+        # Papers on IVA write the sizes as N x T x K.
+        "channels, samples, datasets": rf"{_CHANNELS_FIRST}, *{datasets}|\bn x t x k\b",
+        "datasets, samples, channels": rf"{datasets}, *{_SAMPLES_FIRST}",
+    }
+    return [
+        Feed(
+            description=f"several data sets, as ({axes})",
+            problem="datasets",
+            wrapper="multiset",
+            axes=axes,
+            hint=hint,
+        )
+        for axes, hint in hints.items()
+    ]
+
+
 FEEDS = (
     Feed(description="(channels, samples)", hint=_CHANNELS_FIRST),
     Feed(
@@ -107,6 +127,7 @@ FEEDS = (
         lines=_WHITENING + _BLOCKS,
         kind="non-stationary",
     ),
+    *_dataset_feeds(),
 )
 
 
