@@ -57,6 +57,11 @@ def distances(
     return dict(sorted(found.items()))
 
 
+def scales_of(digest: Mapping[str, list[float]]) -> Digest:
+    """What is left of a digest when the order and the signs of the outputs are ignored."""
+    return {name: [norm, 0.0] for name, (norm, _) in digest.items()}
+
+
 def changed_parts(
     now: Mapping[str, list[float]], stored: Mapping[str, list[float]]
 ) -> dict[str, float]:

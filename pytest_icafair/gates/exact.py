@@ -8,7 +8,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from ..baselines.answers import INPUT, ROUNDING, Digest, changed_parts, distances
+from ..baselines.answers import INPUT, ROUNDING, Digest, changed_parts, distances, scales_of
 from ..contracts.model import Usage
 from ..mixtures.mixture import Mixture
 from .attempt import attempt, draw_of
@@ -19,6 +19,8 @@ _MARGIN = 30
 # Rounding may flip the sign of an eigenvector, and so change the order or the signs of the
 # outputs. That shows on only some tries, so a change of that size gets more of them.
 _TRIES, _TRIES_FOR_A_FLIP, _FLIP = 2, 10, 0.1
+# Such a flip leaves the scale alone, so it cannot excuse a change of scale that is this large.
+_RESCALED = 1e-3
 
 
 def real_changes(plan: Plan, now: Digest, stored: Digest, usage: Usage) -> dict[str, float]:
@@ -31,17 +33,23 @@ def real_changes(plan: Plan, now: Digest, stored: Digest, usage: Usage) -> dict[
     if mixture.observed.dtype.kind == "i" or changed_parts(_digest(plan, mixture, usage), now):
         return changed
     step = max(float(np.finfo(mixture.observed.dtype).eps), _input_change(now, stored))
+    in_scale = changed_parts(scales_of(now), scales_of(stored))
+    rescaled = {name: far for name, far in in_scale.items() if far > _RESCALED}
     for number in range(_TRIES_FOR_A_FLIP if max(changed.values()) > _FLIP else _TRIES):
         jittered = _digest(plan, _jittered(mixture, step, number), usage)
         if not any(far for name, far in distances(jittered, now).items() if name != INPUT):
             # The change was lost, so the separator works in single precision.
             step = float(np.finfo(np.float32).eps)
-        noise = distances(jittered, now)
         if jittered:
-            changed = {k: far for k, far in changed.items() if far > _MARGIN * noise.get(k, 0)}
-        if not changed:
+            changed = _beyond(changed, distances(jittered, now))
+            rescaled = _beyond(rescaled, distances(scales_of(jittered), scales_of(now)))
+        if not (changed or rescaled):
             break
-    return changed
+    return rescaled | changed
+
+
+def _beyond(changes: dict[str, float], noise: dict[str, float]) -> dict[str, float]:
+    return {name: far for name, far in changes.items() if far > _MARGIN * noise.get(name, 0)}
 
 
 def _input_change(now: Digest, stored: Digest) -> float:

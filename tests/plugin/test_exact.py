@@ -100,3 +100,17 @@ def test_a_known_failure_costs_no_diagnosis(user):
     code += "scenarios='robust-gains', xfail={'*': 'short'})"
     user.write("test_it.py", f"from pytest_icafair import *\ntest_it = {code}")
     assert [each["trials"] for each in user.results()[1]] == [1, 1]
+
+
+def test_signs_that_rounding_flips_do_not_hide_a_change_of_scale(user):
+    code = (
+        "import zlib\nimport numpy as np\nfrom pytest_icafair import reference\n"
+        "def ica(X):\n"
+        "    signs = np.random.default_rng(zlib.crc32(X.tobytes())).choice([-1, 1], (len(X), 1))\n"
+        "    return signs * reference.jade(X) * %s\n"
+    )
+    arguments = *ARGUMENTS[:2], "--icafair-scenarios=noise-super-gaussian"
+    user.write("mine.py", code % "1")
+    user.run(*arguments, UPDATE).assert_outcomes(passed=1)
+    user.write("mine.py", code % "1.25")
+    user.run(*arguments, EXACT).assert_outcomes(failed=1)
