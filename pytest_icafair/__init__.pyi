@@ -13,7 +13,7 @@ from .plugin.conformance import conformance as conformance
 from .plugin.fuzzing import fuzz as fuzz
 from .problems.coded import mp3_mixture as mp3_mixture
 from .problems.eeg import eeg_mixture as eeg_mixture
-from .problems.noisy import noisy_mixture as noisy_mixture
+from .problems.noisy_mixture import noisy_mixture as noisy_mixture
 from .problems.room import room_mixture as room_mixture
 from .scenario.model import Scenario as Scenario
 from .separators.command import command as command

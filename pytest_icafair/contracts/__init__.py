@@ -18,9 +18,10 @@ from . import (
 from .trial import Contract, Trial
 
 # The domains that have one true mixing matrix, that have time signals as outputs, and of rooms.
-_ONE_MATRIX = ("instantaneous",)
-_SIGNALS = ("instantaneous", "signals in a room")
+_ONE_MATRIX = ("instantaneous", "complex")
+_SIGNALS = ("instantaneous", "complex", "signals in a room")
 _ROOMS = ("convolutive", "signals in a room")
+_ONE_REAL_MATRIX = ("instantaneous",)
 
 
 def _separates(trial: Trial) -> None:
@@ -34,7 +35,7 @@ def _alone(
 
 
 def _on_the_guess(check: Callable[[Trial], None]) -> Contract:
-    return Contract(check, ["w_init"], _ONE_MATRIX)
+    return Contract(check, ["w_init"], _ONE_REAL_MATRIX)
 
 
 CONTRACTS = {
@@ -60,7 +61,7 @@ CONTRACTS = {
     "mixing": Contract(reconstruction.mixing_inverts_the_outputs, (), _ONE_MATRIX),
     "reconstruction": Contract(reconstruction.reconstructs_the_channels, (), _ONE_MATRIX),
     "exclusion": Contract(reconstruction.reconstructs_without_one_source, (), _ONE_MATRIX),
-    "removal": Contract(removal.removes_each_target, (), _ONE_MATRIX, hits=None),
+    "removal": Contract(removal.removes_each_target, (), _ONE_REAL_MATRIX, hits=None),
     "owns-up": Contract(convergence.owns_up_when_cut_short, ["max_iter"]),
     "stops": Contract(convergence.stops_on_an_easy_problem),
     "unreached-limit": Contract(convergence.ignores_a_limit_that_it_does_not_reach, ["max_iter"]),

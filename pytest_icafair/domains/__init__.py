@@ -6,11 +6,12 @@ from ..mixtures.mixture import Mixture
 from ..separators.forms import Form
 from .base import Domain
 from .by_bin import ByBin
+from .complex import Complex
 from .convolutive import Convolutive, SignalsInARoom
 from .instantaneous import Instantaneous
 
 # For each mixing model, the domain that recognises any answer comes last.
-DOMAINS: tuple[Domain, ...] = (ByBin(), Instantaneous(), Convolutive(), SignalsInARoom())
+DOMAINS: tuple[Domain, ...] = (ByBin(), Instantaneous(), Complex(), Convolutive(), SignalsInARoom())
 
 
 def domain_for(model: str, form: Form) -> Domain | None:

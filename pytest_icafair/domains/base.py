@@ -1,8 +1,8 @@
 """What the rest of the code may ask of a domain."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Collection
-from typing import Any
+from collections.abc import Collection, Mapping
+from typing import Any, ClassVar
 
 import numpy as np
 
@@ -42,6 +42,8 @@ class Domain(ABC):
     has_kinds = True
     # Two implementations of one method agree better than this. Different methods do not.
     close_agreement_db = 45.0
+    # The keys that bring its form's easy scenario into this domain.
+    easy_keys: ClassVar[Mapping[str, Any]] = {}
 
     def recognises(self, returned: Any) -> bool:
         """Whether an answer that comes without its separator has this domain's form."""

@@ -48,7 +48,10 @@ class Instantaneous(Domain):
 
     def _in_double_precision(self, name: str, part: Array) -> Array:
         if np.iscomplexobj(part) and np.abs(part.imag).max() > 1e-9 * np.abs(part.real).max():
-            raise BadAnswer(f"There are complex values in the {name}, but the mixture is real.")
+            raise BadAnswer(
+                f"There are complex values in the {name}, but the mixture is real.\n"
+                'Test a method of complex signals with conformance(..., scenarios="complex").'
+            )
         return part.real.astype(np.float64, copy=False)
 
     def outputs(self, answer: Answer, X: Array) -> Array:

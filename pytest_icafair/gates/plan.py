@@ -239,6 +239,8 @@ def _tests_its_own_rank(separator: Separator, scenario: Scenario) -> bool:
 def _why_the_problem_does_not_suit(separator: Separator, scenario: Scenario) -> Skip | None:
     problem, conditions = scenario.problem, set(scenario.awkward)
     has_extra_channel = bool(conditions & set(EXTRA_CHANNEL))
+    if problem.model in separator.untestable:
+        return Skip(separator.untestable[problem.model])
     for condition in scenario.awkward:
         # Text carries no dtype. It does carry rounded values, and those can hide the true rank.
         if condition in separator.untestable and not (condition == "float32" and has_extra_channel):
@@ -248,6 +250,9 @@ def _why_the_problem_does_not_suit(separator: Separator, scenario: Scenario) -> 
     for name in names:
         if not set(kinds_of(name)) & set(separator.kinds):
             return Skip(f"needs {' or '.join(kinds_of(name))} in sources=")
+    for kind in problem.also_needs if names else ():
+        if kind not in separator.kinds:
+            return Skip(f"needs {kind} in sources=")
     gets_heavy_tails = conditions & TAIL_CHANGING and "sub-gaussian" in names
     if gets_heavy_tails and "super-gaussian" not in separator.kinds:
         return Skip("needs super-gaussian in sources=")

@@ -3,11 +3,12 @@
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
-from functools import lru_cache
+from functools import lru_cache, partial
 
 from ..contracts import CONTRACTS
 from ..contracts.model import Usage
 from ..contracts.trial import NotApplicable
+from ..domains.base import Domain
 from ..mixtures.sources import KINDS, kinds_of
 from ..scoring.diagnosis import only_these_failed
 from ..scoring.explanation import Explanation
@@ -94,13 +95,12 @@ def _wrong_kind(plan: Plan, missed: Sequence[Attempt]) -> Finding | None:
     if not (plan.domain.has_kinds and names and missed_every_draw):
         return None
     drawn = {kinds_of(name)[0] for name in names if kinds_of(name) != KINDS}
-    failing = [k for k in KINDS if k in drawn and not _separates(plan.separator, k, seed)]
+    separates = partial(_separates, plan.separator, plan.domain, seed)
+    failing = [kind for kind in KINDS if kind in drawn and not separates(kind)]
     if not failing:
         return None
     # Our non-stationary sources are super-Gaussian too, so the first kind that works is enough.
-    working = next(
-        (k for k in KINDS if k not in failing and _separates(plan.separator, k, seed)), None
-    )
+    working = next((kind for kind in KINDS if kind not in failing and separates(kind)), None)
     if working is None:
         return None
     return Finding(
@@ -111,9 +111,9 @@ def _wrong_kind(plan: Plan, missed: Sequence[Attempt]) -> Finding | None:
 
 
 @lru_cache(maxsize=64)
-def _separates(separator: Separator, kind: str, seed: int) -> bool:
+def _separates(separator: Separator, domain: Domain, seed: int, kind: str) -> bool:
     """On two easy draws of three. The answer is kept, since every failure would ask again."""
-    planned = plan_easy_problem(separator.with_kinds([kind]), seed)
+    planned = plan_easy_problem(separator.with_kinds([kind]), seed, **domain.easy_keys)
     if isinstance(planned, Skip):
         return False
     planned = replace(planned, threshold=LOOSE)

@@ -25,7 +25,17 @@ def as_array(name: str, value: ArrayLike, axes: str, *, finite: bool = True) -> 
         raise BadInput(f"{name} must have the shape ({axes}), not {array.shape}.")
     if finite and not np.isfinite(array).all():
         raise BadInput(f"{name} holds NaN or infinity.")
+    return in_double_precision(array)
+
+
+def in_double_precision(array: Array) -> Array:
+    """As float64, or as complex128 if it is complex. It is copied only if it is neither."""
     return array.astype(np.complex128 if array.dtype.kind == "c" else np.float64, copy=False)
+
+
+def require_real(name: str, value: Any) -> None:
+    if np.iscomplexobj(value):
+        raise BadInput(f"{name} must be real. Only noisy_mixture(complex=True) is complex.")
 
 
 def as_mixing(A: ArrayLike) -> Array:

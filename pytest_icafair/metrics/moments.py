@@ -40,34 +40,42 @@ class Centred(NamedTuple):
 
 
 def centred(signals: Array, name: str = "The signals") -> Centred:
-    """Measure float64 (rows, samples) signals. They are copied only if raw sums would be wrong."""
+    """Measure (rows, samples) doubles, real or complex. They are copied if raw sums would err."""
     mean, power = _mean_and_power(signals)
     unit = np.ones(len(signals))
     # In plain Python, which for a few rows is quicker than numpy. NaN fails the test too.
     if not all(
-        m * m < 0.99 * p and 1e-100 < p < 1e100
+        abs(m) * abs(m) < 0.99 * p and 1e-100 < p < 1e100
         for m, p in zip(mean.tolist(), power.tolist(), strict=True)
     ):
-        unit = nonzero(np.maximum(signals.max(axis=1), -signals.min(axis=1)))
+        unit = nonzero(_peaks(signals))
         if not np.isfinite(unit).all():
             raise BadInput(f"{name} hold NaN or infinity.")
         signals = signals / unit[:, None]
         signals -= signals.mean(axis=1, keepdims=True)
         mean, power = _mean_and_power(signals)
-    return Centred(signals, unit, mean, np.sqrt(np.abs(power - mean * mean)))
+    return Centred(signals, unit, mean, np.sqrt(np.abs(power - np.abs(mean) ** 2)))
 
 
 def correlation(first: Centred, second: Centred) -> Array:
     """Correlation coefficients, (rows of ``first``, rows of ``second``). A flat row gives 0."""
-    products = _inner_products(first.rows, second.rows)
-    covariance = products / first.rows.shape[1] - first.mean[:, None] * second.mean
+    products = _inner_products(first.rows, second.rows.conj())
+    covariance = products / first.rows.shape[1] - first.mean[:, None] * second.mean.conj()
     spread = first.std[:, None] * second.std
-    return np.asarray(np.divide(covariance, spread, out=np.zeros(spread.shape), where=spread > 0))
+    return np.asarray(
+        np.divide(covariance, spread, out=np.zeros_like(covariance), where=spread > 0)
+    )
 
 
 def mean_product(first: Array, second: Array) -> Array:
     """The mean of each row's product. As a matrix product it runs in BLAS, unlike einsum."""
     return np.asarray((first[:, None, :] @ second[:, :, None])[:, 0, 0] / first.shape[1])
+
+
+def _peaks(signals: Array) -> Array:
+    if np.iscomplexobj(signals):
+        return np.asarray(np.abs(signals).max(axis=1))
+    return np.asarray(np.maximum(signals.max(axis=1), -signals.min(axis=1)))
 
 
 def _inner_products(first: Array, second: Array) -> Array:
@@ -85,4 +93,5 @@ def _inner_products(first: Array, second: Array) -> Array:
 
 @np.errstate(all="ignore")
 def _mean_and_power(signals: Array) -> tuple[Array, Array]:
-    return np.einsum("ij->i", signals) / signals.shape[1], mean_product(signals, signals)
+    power = mean_product(signals, signals.conj()).real
+    return np.einsum("ij->i", signals) / signals.shape[1], power

@@ -144,14 +144,14 @@ def pairwise_sinr(unmixing: Array, mixing: Array, covariance: Array) -> Array:
 def pairwise_signal_sinr(outputs: Centred, sources: Centred) -> Array:
     """The SINR of every output signal for every source signal: (outputs, sources)."""
     rho = correlation(outputs, sources)
-    explained = rho * rho
+    explained = np.abs(rho) ** 2
     residual = 1 - explained
     if residual.min() >= _NEAR_PERFECT:
         return np.asarray(explained / residual)
     # 1 − ρ² loses precision for a near-perfect estimate, so compute the residual directly.
     for output, source in np.argwhere(residual < _NEAR_PERFECT):
         error = outputs.standardised(output) - rho[output, source] * sources.standardised(source)
-        residual[output, source] = error @ error / len(error)
+        residual[output, source] = np.vdot(error, error).real / len(error)
     return ratio(explained, residual)
 
 

@@ -10,8 +10,8 @@ from collections.abc import Collection
 import numpy as np
 
 from .._validation import BadInput, one_of
-from ..metrics.arrays import Array
-from .matrices import haar
+from ..metrics.arrays import Array, in_double_precision
+from .matrices import haar, random_phases
 from .mixture import Awkward, Mixture, strided_copy
 
 UNITS = {"tiny-units": 1e-13, "small-units": 1e-6, "large-units": 1e6}
@@ -42,6 +42,8 @@ TAIL_CHANGING = {"outlier", "silence", "late-source"}
 # These are put into the channels through one mixing matrix, which a room does not have.
 NOT_IN_A_ROOM = {"outlier", "late-source"}
 
+NO_COMPLEX_INTEGERS = "int16 cannot go with complex signals. For complex64, use float32."
+
 GAIN_RANGE = 1e3
 # In standard deviations, times the root of the sample count: a third of its source's energy.
 _OUTLIER_SIZE = 0.7
@@ -60,8 +62,11 @@ def check_conditions(names: Collection[str]) -> tuple[str, ...]:
 
 def make_awkward(mixture: Mixture, names: Collection[str], rng: np.random.Generator) -> Mixture:
     """The same draw, under the conditions named."""
-    X, sources = mixture.X.astype(np.float64, copy=False), mixture.sources.copy()
+    X, sources = in_double_precision(mixture.X), mixture.sources.copy()
     n_channels, n_samples = X.shape
+    is_complex = np.iscomplexobj(X)
+    if is_complex and "int16" in names:
+        raise BadInput(NO_COMPLEX_INTEGERS)
     images = None if mixture.images is None else mixture.images.copy()
     if "outlier" in names:
         # A spike in one source, so that the model still holds for methods that are not robust.
@@ -92,7 +97,8 @@ def make_awkward(mixture: Mixture, names: Collection[str], rng: np.random.Genera
     if "offset" in names:
         size = INT16_OFFSET_SIZE if "int16" in names else OFFSET_SIZE
         level = np.where(X.any(axis=1), X.std(axis=1), X.std(axis=1).max())
-        X += (size * level * rng.uniform(0.3, 1, len(X)) * rng.choice([-1, 1], len(X)))[:, None]
+        offset = size * level * rng.uniform(0.3, 1, len(X)) * rng.choice([-1, 1], len(X))
+        X += (offset * random_phases(len(X), rng) if is_complex else offset)[:, None]
 
     scale = 32000 / np.abs(X).max() if "int16" in names else 1.0
     scale = next((UNITS[name] for name in names if name in UNITS), scale)
@@ -101,7 +107,7 @@ def make_awkward(mixture: Mixture, names: Collection[str], rng: np.random.Genera
     if "int16" in names:
         X = X.round().astype(np.int16)
     if "float32" in names:
-        X = X.astype(np.float32)
+        X = X.astype(np.complex64 if is_complex else np.float32)
     if "fortran" in names:
         X = np.asfortranarray(X)
     if "strided" in names:

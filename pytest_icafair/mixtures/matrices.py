@@ -25,6 +25,7 @@ def fair_mixing_matrix(
     *,
     n_channels: int | None = None,
     condition: float = DEFAULT_CONDITION,
+    complex: bool = False,
     rng: Rng = None,
 ) -> Array:
     """Draw a matrix that gives all sources the same SINR bound at every noise level.
@@ -37,6 +38,8 @@ def fair_mixing_matrix(
         The number of rows. It must be at least ``n_sources``, which is the default.
     condition : float, default 5
         The exact condition number of the matrix.
+    complex : bool, default False
+        Draw a complex matrix, which is just as fair.
     rng : int or numpy.random.Generator, optional
         A seed or a random generator. By default, each call gives a different result.
 
@@ -63,7 +66,26 @@ def fair_mixing_matrix(
     first_row = np.fft.ifft((eigenvalues / eigenvalues.mean()) ** -0.5).real
     circulant = first_row[index[:, None] - generator.permutation(n_sources)]
     signs = generator.choice([-1.0, 1.0], n_sources)
-    return np.asarray(haar(n_channels, n_sources, generator) @ (circulant * signs))
+    matrix = np.asarray(haar(n_channels, n_sources, generator) @ (circulant * signs))
+    return made_complex(matrix, generator) if complex else matrix
+
+
+def made_complex(mixing: Array, rng: np.random.Generator) -> Array:
+    """Under a uniform unitary matrix and random phases, which move no bound in white noise."""
+    basis, triangle = np.linalg.qr(circular_normal((len(mixing), len(mixing)), rng))
+    unitary = basis * np.sign(np.diag(triangle).real)
+    return np.asarray(unitary @ mixing * random_phases(mixing.shape[1], rng))
+
+
+def circular_normal(shape: tuple[int, ...], rng: np.random.Generator) -> Array:
+    """Complex Gaussian values of unit variance, half of it in each part."""
+    return np.asarray(rng.standard_normal((*shape, 2)).view(np.complex128)[..., 0] * 0.5**0.5)
+
+
+def random_phases(count: int, rng: np.random.Generator) -> Array:
+    # Dividing by the modulus is quicker than a sine and a cosine.
+    values = circular_normal((count,), rng)
+    return np.asarray(values * (1 / np.abs(values)))
 
 
 def haar(n_rows: int, n_columns: int, rng: np.random.Generator) -> Array:
@@ -91,10 +113,7 @@ def own_matrix(mixing: str | ArrayLike) -> Array | None:
     if isinstance(mixing, str):
         one_of("mixing", mixing, get_args(Construction))
         return None
-    matrix = as_array("mixing", mixing, "channels, sources")
-    if np.iscomplexobj(matrix):
-        raise BadInput("mixing must be real.")
-    return matrix.copy()
+    return as_array("mixing", mixing, "channels, sources").copy()
 
 
 def draw_mixing(

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple, TypeAlias
 import numpy as np
 
 from .._validation import BadInput, number, one_of, whole_number
-from ..metrics.arrays import Array, as_array, as_covariance
+from ..metrics.arrays import Array, adjoint, as_array, as_covariance, in_double_precision
 from ..metrics.moments import centred, correlation
 from .sources import SourceName
 
@@ -32,7 +32,7 @@ class Mixture:
     Parameters
     ----------
     observed : ndarray of shape (channels, samples)
-        What a separator is given. Read it as ``X``.
+        What a separator is given. Read it as ``X``. If it is complex, the rest may be too.
     sources : ndarray of shape (sources, samples)
         The true sources. They are scaled to unit variance, and ``mixing`` to match, except in
         coded audio: a mixture that has a ``sample_rate`` and whose ``noise`` is None.
@@ -93,8 +93,10 @@ class Mixture:
         if self.n_outputs is not None:
             whole_number("n_outputs", self.n_outputs, 1, len(mixing))
         noise = None if self.noise is None else check_noise(self.noise, len(mixing))
-        if any(map(np.iscomplexobj, (observed, sources, mixing))):
-            raise BadInput("A Mixture must be real.")
+        if not np.iscomplexobj(observed) and any(map(np.iscomplexobj, (sources, mixing, noise))):
+            raise BadInput("X is real, so the sources, the mixing and the noise must be real too.")
+        if np.iscomplexobj(observed) and self.images is not None:
+            raise BadInput("A mixture in a room must be real.")
         # Coded audio keeps the levels at which it was given to the encoder.
         is_coded_audio = noise is None and self.sample_rate is not None
         if not (is_coded_audio or self.awkward or self.source_names):
@@ -120,7 +122,9 @@ class Mixture:
 
     @property
     def model(self) -> str:
-        """How the sources reach the channels: "instantaneous", or "convolutive" in a room."""
+        """How the sources reach the channels: "instantaneous", "complex" or "convolutive"."""
+        if np.iscomplexobj(self.observed):
+            return "complex"
         return "instantaneous" if self.images is None else "convolutive"
 
     @property
@@ -164,7 +168,7 @@ class Mixture:
         rest = np.delete(mixing, kept, axis=1)
         # Count the other sources as noise even if no noise was added. Otherwise an output that
         # still holds them would pass.
-        noise = self.noise_covariance + rest @ rest.T if rest.size else self.noise
+        noise = self.noise_covariance + rest @ adjoint(rest) if rest.size else self.noise
         awkward = self.awkward and self.awkward._replace(underlying=self.underlying.of(kept))
         return replace(
             self,
@@ -196,7 +200,7 @@ class Mixture:
     @cached_property
     def covariance(self) -> Array:
         """The channels' sample covariance, (channels, channels)."""
-        channels = centred(self.observed.astype(np.float64, copy=False))  # np.cov would copy them
+        channels = centred(in_double_precision(self.observed))  # np.cov would copy them
         return np.asarray(
             correlation(channels, channels) * channels.scale * channels.scale[:, None]
         )
@@ -231,8 +235,6 @@ def target_indices(targets: Targets, labels: Sequence[str], n_sources: int) -> l
 
 def check_noise(noise: Any, n_channels: int) -> float | Array:
     """σ, or a copy of a covariance."""
-    if np.iscomplexobj(noise):
-        raise BadInput("noise must be real.")
     if np.ndim(noise) == 0:
         return number("noise", np.asarray(noise).item(), 0)
     return as_covariance(noise, n_channels, "noise").copy()

@@ -6,9 +6,9 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from .._validation import BadInput, number
-from ..metrics.arrays import Array, as_array
+from ..metrics.arrays import Array, adjoint, as_array
 from ..metrics.moments import sample_blocks
-from .matrices import haar
+from .matrices import circular_normal, haar
 from .mixture import check_noise
 
 NoiseName: TypeAlias = Literal["white", "correlated", "source"]
@@ -35,7 +35,7 @@ def draw_noise_law(
     if noise == "white":
         return sigma
     if noise == "source":
-        return np.asarray(sigma**2 * mixing @ mixing.T)
+        return np.asarray(sigma**2 * mixing @ adjoint(mixing))
     variances = np.geomspace(1, 10, n_channels)
     directions = haar(n_channels, n_channels, rng)
     return np.asarray(sigma**2 * (directions * variances / variances.mean()) @ directions.T)
@@ -49,13 +49,14 @@ def add_noise(channels: Array, law: float | Array, rng: np.random.Generator) -> 
     """Add noise in place, one block at a time to save memory."""
     if not np.any(law):
         return
-    factor = None
+    factor, is_complex = None, np.iscomplexobj(channels)
     if isinstance(law, np.ndarray):
         # The symmetric root is unique. Eigenvectors alone may differ between LAPACK builds.
         variances, directions = np.linalg.eigh(law)
-        factor = (directions * np.sqrt(np.maximum(variances, 0))) @ directions.T
+        factor = (directions * np.sqrt(np.maximum(variances, 0))) @ adjoint(directions)
     for block in sample_blocks(*channels.shape):
-        white = rng.standard_normal(channels[:, block].shape)
+        shape = channels[:, block].shape
+        white = circular_normal(shape, rng) if is_complex else rng.standard_normal(shape)
         channels[:, block] += (
             np.multiply(white, law, out=white) if factor is None else factor @ white
         )

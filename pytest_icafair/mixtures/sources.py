@@ -16,8 +16,14 @@ SourceName: TypeAlias = str | float
 SourceChoice: TypeAlias = SourceName | Sequence[SourceName] | Array
 
 # What a separator can declare that it separates.
-SourceKind: TypeAlias = Literal["super-gaussian", "sub-gaussian", "non-stationary", "coloured"]
-KINDS: tuple[str, ...] = get_args(SourceKind)
+SourceKind: TypeAlias = Literal[
+    "super-gaussian", "sub-gaussian", "non-stationary", "coloured", "non-circular"
+]
+# No source is drawn as just this. A complex source may be so, besides being of one of the KINDS.
+NON_CIRCULAR = "non-circular"
+KINDS: tuple[str, ...] = tuple(kind for kind in get_args(SourceKind) if kind != NON_CIRCULAR)
+# Complex symbols, by the number of levels in each of their two parts.
+CONSTELLATIONS = {"qpsk": 2, "16-qam": 4}
 AUDIO = {"speech": synthesis.speech, "music": synthesis.music}
 SAMPLE_RATE = 22050
 _SHAPES: dict[str, Shape] = {
@@ -33,7 +39,9 @@ _OTHER_LAWS = ("skewed", "student")
 NAMES = (*_SHAPES, *_OTHER_LAWS, "mixed", "non-stationary", "coloured", *AUDIO)
 
 
-def source_names(choice: object, n_sources: int) -> tuple[SourceName, ...]:
+def source_names(
+    choice: object, n_sources: int, valid: Sequence[str] = NAMES
+) -> tuple[SourceName, ...]:
     """One name or shape for each source."""
     if isinstance(choice, str) and choice == "mixed":
         return tuple(KINDS[index % 2] for index in range(n_sources))
@@ -42,10 +50,14 @@ def source_names(choice: object, n_sources: int) -> tuple[SourceName, ...]:
         raise BadInput(f"sources lists {len(each)} sources, but n_sources is {n_sources}.")
     if any(isinstance(name, str) and name == "mixed" for name in each):
         raise BadInput("'mixed' stands for all of the sources, so it cannot be one of a list.")
+    if only_complex := [
+        n for n in each if isinstance(n, str) and n in CONSTELLATIONS.keys() - valid
+    ]:
+        raise BadInput(f"{only_complex[0]} sources are complex, so they need complex=True.")
     return tuple(
         number("A shape in sources", name, 0.05, 1e6)
         if isinstance(name, Real)
-        else one_of("sources", name, NAMES)
+        else one_of("sources", name, valid)
         for name in each
     )
 
@@ -60,6 +72,8 @@ def kinds_of(name: SourceName) -> tuple[str, ...]:
     shape = shape_of(name)
     if name in _OTHER_LAWS:
         return ("super-gaussian",)
+    if name in CONSTELLATIONS:
+        return ("sub-gaussian",)
     if shape is None:
         return ("super-gaussian", "non-stationary") if name in AUDIO else (str(name),)
     if shape == 2:
@@ -72,8 +86,8 @@ def own_sources(choice: object) -> Array | None:
     if not isinstance(choice, list | tuple | np.ndarray) or not any(map(np.ndim, choice)):
         return None
     signals = as_array("sources", choice, "sources, samples")
-    if len(signals) >= signals.shape[1] or np.iscomplexobj(signals):
-        raise BadInput(f"sources must be real, of shape (sources, samples), not {signals.shape}.")
+    if len(signals) >= signals.shape[1]:
+        raise BadInput(f"sources must be of shape (sources, samples), not {signals.shape}.")
     return standardise(signals.copy())
 
 
@@ -111,7 +125,7 @@ def standardise(signals: Array) -> Array:
         row -= row.mean()
         if row[0] == row[-1] and not np.ptp(row):
             raise BadInput(f"Source {index} is constant, so there is nothing to separate.")
-        row *= (len(row) / (row @ row)) ** 0.5
+        row *= (len(row) / (row @ row.conj()).real) ** 0.5
     return signals
 
 

@@ -13,6 +13,7 @@ from ..baselines.file import entries_of
 from ..baselines.size import draws_to_store
 from ..contracts import CONTRACTS
 from ..contracts.model import Usage
+from ..domains import domain_for
 from ..gates.attribution import PlanWith, identical_values, with_option_to_blame
 from ..gates.decide import Evidence, Heading, heading_of
 from ..gates.known_failures import KnownFailures
@@ -73,7 +74,8 @@ def conformance(
         The default is the ini key ``icafair_scenarios``, or else "standard".
     sources : list of str, optional
         The kinds of source that the method can separate: any of "super-gaussian", "sub-gaussian",
-        "non-stationary" and "coloured". The default is the first two.
+        "non-stationary" and "coloured". The default is the first two. Add "non-circular" for a
+        method of complex signals that separates BPSK too.
     xfail : dict, optional
         The tests that are known to fail. Each key is a test's name or a glob of names, and its
         value is the reason, as in ``{"noise-*": "assumes no noise"}``.
@@ -190,6 +192,8 @@ class Conformance(Suite):
         # Keep a promise that has no version for these models, so that the user is told why.
         covered = set(map(_requested_by, suited))
         unsuited = [each for each in requested if _requested_by(each) not in covered]
+        # The versions for one model are enough to tell them.
+        unsuited = [each for each in unsuited if each.model == unsuited[0].model]
         return chosen | dict.fromkeys([*suited, *unsuited])
 
     def _grids(self) -> list[list[Variant]]:
@@ -217,13 +221,16 @@ class Conformance(Suite):
         if (self.fast or test.options.fast) and scenario.kind != "measurement":
             notes.append(_FAST)
         record = replace(record, notes=(*record.notes, *notes))
-        return self._with_follow_up(record, test, plan_with)
+        return self._with_follow_up(record, scenario, test, plan_with)
 
-    def _with_follow_up(self, record: Record, test: Running, plan_with: PlanWith) -> Record:
+    def _with_follow_up(
+        self, record: Record, scenario: Scenario, test: Running, plan_with: PlanWith
+    ) -> Record:
         """Make the further fits that a failure needs."""
         variant = test.case.variant
         if test.known and not record.separates:
-            return replace(record, separates=self._separates_at_all(variant, test.options.seed))
+            separates = self._separates_at_all(variant, scenario.problem.model, test.options.seed)
+            return replace(record, separates=separates)
         if record.failure and variant.choice and not test.known:
             return replace(record, failure=with_option_to_blame(record.failure, variant, plan_with))
         return record
@@ -260,9 +267,11 @@ class Conformance(Suite):
             return None
         return self.like.with_options({k: v for k, v in values.items() if self.like.takes(k)})
 
-    def _separates_an_easy_problem(self, variant: Variant, seed: int) -> bool:
+    def _separates_an_easy_problem(self, variant: Variant, model: str, seed: int) -> bool:
         """A list of known failures must not make a run green for a separator that does nothing."""
-        record = run(plan_easy_problem(self.configured[variant], seed), Usage())
+        domain = domain_for(model, self.separator.form)
+        keys = domain.easy_keys if domain else {}
+        record = run(plan_easy_problem(self.configured[variant], seed, **keys), Usage())
         return isinstance(record, Skip) or record.failure is None
 
 

@@ -8,7 +8,7 @@ from typing import Any
 from hypothesis.strategies import SearchStrategy
 
 from .. import strategies
-from .._validation import whole_number
+from .._validation import BadInput, whole_number
 from ..gates.decide import Evidence, Heading
 from ..gates.known_failures import KnownFailures
 from ..gates.plan import Effort, Plan, Skip, plan_easy_problem
@@ -28,6 +28,10 @@ from .options import Options
 __tracebackhide__ = True
 
 _REPLAY = "Nothing was fuzzed: --icafair-scenarios names a file, so its scenarios ran instead."
+_NOT_COMPLEX = (
+    "fuzz draws only real problems, because the limits of its search are not calibrated for "
+    'complex signals. Use conformance(..., scenarios="complex").'
+)
 _NOT_NARROWED = "--icafair-scenarios does not narrow a search. Use fuzz(without=)."
 
 
@@ -79,6 +83,8 @@ def fuzz(
     function
         Assign it to a name that pytest collects, at the top of a test file or in a test class.
     """
+    if bounds.pop("complex", False):
+        raise BadInput(_NOT_COMPLEX)
     count = None if examples is None else whole_number("examples", examples)
     start = None if seed is None else whole_number("seed", seed, 0)
     left_out = [without] if isinstance(without, str) else without

@@ -14,7 +14,7 @@ from ..mixtures.noise import noise_level
 from ..mixtures.sources import AUDIO
 from ..problems.coded import mp3_mixture
 from ..problems.eeg import eeg_mixture
-from ..problems.noisy import noisy_mixture
+from ..problems.noisy_mixture import noisy_mixture
 from ..problems.room import room_mixture
 from ..scenario.files import label
 from .cases import messages_only

@@ -7,7 +7,7 @@ from ..domains import domain_for
 from ..domains.base import Domain
 from ..gates.assertions import assert_meets, fraction_of, require_mixture
 from ..mixtures.mixture import Mixture
-from ..problems.noisy import noisy_mixture
+from ..problems.noisy_mixture import noisy_mixture
 from ..scoring.score import Score
 from ..scoring.thresholds import MinMer, Threshold
 from ..separators import adapt

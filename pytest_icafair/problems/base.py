@@ -67,6 +67,11 @@ class Problem(ABC):
         return ()
 
     @property
+    def also_needs(self) -> tuple[str, ...]:
+        """What a separator must declare in ``sources=``, besides the kind of each source."""
+        return ()
+
+    @property
     def uses_audio(self) -> bool:
         """Whether the user's recordings, if there are any, stand in for its sources."""
         return False

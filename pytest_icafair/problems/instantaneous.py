@@ -25,6 +25,7 @@ class Instantaneous(MixedSources):
     @cached_property
     def size(self) -> Size:
         matrix = own_matrix(self.mixing)
+        self.check_values("mixing", matrix)
         size = self.settle_size(self.usual, "mixing", None if matrix is None else matrix.shape)
         if matrix is None and self.mixing == "symmetric" and size.n_channels != size.n_sources:
             raise BadInput("mixing='symmetric' is square. For more channels use mixing='fair'.")

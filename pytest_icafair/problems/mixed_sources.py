@@ -3,16 +3,18 @@
 import warnings
 from dataclasses import dataclass
 from functools import cached_property
+from typing import ClassVar
 
 import numpy as np
 
 from .._validation import BadInput, whole_number
-from ..metrics.arrays import Array
+from ..metrics.arrays import Array, require_real
 from ..mixtures.matrices import check_counts
 from ..mixtures.mixture import Targets
 from ..mixtures.recordings import Audio, as_recordings
 from ..mixtures.sources import (
     AUDIO,
+    NAMES,
     SourceChoice,
     SourceName,
     draw_sources,
@@ -25,6 +27,8 @@ from .base import Problem, Size
 @dataclass(frozen=True, kw_only=True, eq=False)
 class MixedSources(Problem):
     """A size that is not given comes from the shapes of the user's arrays, or from a default."""
+
+    valid_names: ClassVar[tuple[str, ...]] = NAMES
 
     sources: SourceChoice
     audio: Audio = None
@@ -70,7 +74,9 @@ class MixedSources(Problem):
     @property
     def generated_names(self) -> tuple[SourceName, ...]:
         generated = self._signals is None and self.audio is None
-        return source_names(self.sources, self.size.n_sources) if generated else ()
+        return (
+            source_names(self.sources, self.size.n_sources, self.valid_names) if generated else ()
+        )
 
     @property
     def uses_audio(self) -> bool:
@@ -78,7 +84,13 @@ class MixedSources(Problem):
 
     @cached_property
     def _signals(self) -> Array | None:
-        return own_sources(self.sources)
+        signals = own_sources(self.sources)
+        self.check_values("sources", signals)
+        return signals
+
+    def check_values(self, key: str, values: object) -> None:
+        """Refuse an array of the user's own if this problem cannot hold its numbers."""
+        require_real(key, values)
 
     def draw_sources(self, sample_rate: int, rng: np.random.Generator) -> Array:
         """Standardised, (sources, samples)."""

@@ -45,6 +45,8 @@ def _frozen(value: Any) -> Any:
     """Hashable, and with one spelling for each number, so that 1 and 1.0 draw the same."""
     if isinstance(value, list | tuple | np.ndarray):
         return tuple(map(_frozen, value))
+    if isinstance(value, complex | np.complexfloating):
+        raise BadInput("A scenario cannot hold complex numbers. Make the mixture in draw=.")
     if isinstance(value, Real) and not isinstance(value, bool) and abs(value) < 1e15:  # type: ignore[operator]
         return int(float(value)) if float(value).is_integer() else float(value)
     return value
@@ -65,6 +67,10 @@ def _checked(key: str, value: Any) -> Any:
         return check_conditions(value if isinstance(value, tuple) else [value])
     if value is None:
         return None
+    if key == "complex":
+        if not isinstance(value, bool):
+            raise BadInput(f"complex must be true or false, not {value!r}.")
+        return value or None  # so that false draws what leaving it out draws
     if key == "contract":
         one_of(key, value, CONTRACTS)
     if key in _RANGES:

@@ -24,12 +24,15 @@ _PACKAGE = Path(__file__).parents[1]
 _FOLDER = (_PACKAGE if (_PACKAGE / "scenarios").is_dir() else _PACKAGE.parent) / "scenarios"
 # Kinds of source that have a file of their own, because most separators would skip all of it.
 _BY_KIND = ("non-stationary", "coloured")
+# A glob brings in these files only if it matches nothing else.
+_ONLY_IF_NAMED = ("complex", "requested-complex")
 # The files that make up each set.
 SETS = {
     "quick": ("quick",),
     "standard": ("quick", "standard"),
     "full": ("quick", "standard", "full", *_BY_KIND, "eeg"),
     "eeg": ("eeg",),
+    "complex": ("complex",),
 }
 
 
@@ -97,7 +100,8 @@ def _suited_to_the_separator(found: Selection, choice: str, files: Sequence[str]
     if choice in ("standard", "full"):
         return found | dict.fromkeys(scenario for name in files for scenario in _read(name))
     # A glob such as noise-* should not bring in a skipped test for every undeclared kind.
-    undeclared = {each for kind in _BY_KIND if kind not in files for each in _read(kind)}
+    left_out = [*(kind for kind in _BY_KIND if kind not in files), *_ONLY_IF_NAMED]
+    undeclared = {each for name in left_out for each in _read(name)}
     suited = {each: file for each, file in found.items() if file or each not in undeclared}
     return suited or found
 

@@ -17,6 +17,7 @@ from ..mixtures.noise import NoiseName
 from ..mixtures.sources import KINDS, SourceName
 from ..problems.base import Problem
 from ..problems.coded import Coded, Stage
+from ..problems.complex import Complex
 from ..problems.eeg import Eeg
 from ..problems.mixed_sources import MixedSources
 from ..problems.noisy import Noisy
@@ -87,6 +88,9 @@ class Scenario:
     noise : {"white", "correlated", "source"} or array of shape (channels, channels), optional
         The kind of noise. The default is "white". "correlated" noise is correlated between the
         channels, and "source" noise is added before mixing. An array is the noise's covariance.
+    complex : bool, optional
+        Make the sources, the mixing and the noise complex. The awkward condition "float32" then
+        gives complex64.
     kbps : int, optional
         Code the audio at this bit rate, in kilobits per second.
     mode : {"joint", "dual", "stereo"}, optional
@@ -154,6 +158,7 @@ class Scenario:
     sigma: float | None = None
     snr_db: float | None = None
     noise: NoiseName | Matrix | None = None
+    complex: bool | None = _selects(Complex)
     kbps: int | None = _selects(Coded)
     mode: Mode | None = None
     coded: Stage | None = None

@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 from .._validation import BadInput
-from ..metrics.arrays import DB_LIMIT, Array, decibels, unit_rows
+from ..metrics.arrays import DB_LIMIT, Array, adjoint, decibels, unit_rows
 from ..metrics.bounds import sinr_bound
 from ..metrics.matching import MISSING, match, match_by_sinr, matched
 from ..metrics.mer import pairwise_mer_db
@@ -90,7 +90,8 @@ class _Scorer:
             if self._by_mer:
                 return self._mer("mixing", pairwise, match(pairwise), self._required_db)
             # An SINR needs an unmixing: take the best one that this mixing gives.
-            rows = unit_rows(estimate.T) @ np.linalg.pinv(self._A @ self._A.T + self._noise)
+            covariance = self._A @ adjoint(self._A) + self._noise
+            rows = unit_rows(adjoint(estimate)) @ np.linalg.pinv(covariance)
             return self._sinr("mixing", pairwise_sinr(rows, self._A, self._noise), rows)
         required_db = self._required_db
         if not self._by_mer and (matched(pairwise, beside.outputs) < required_db).any():

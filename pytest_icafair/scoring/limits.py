@@ -16,10 +16,10 @@ _HEADROOM = 8.0
 
 
 def attainable(mixture: Mixture) -> Array | None:
-    """The attainable SINR, if the sources are i.i.d. ones that we drew."""
+    """The attainable SINR, if the sources are real, i.i.d. ones that we drew."""
     truth = mixture.underlying
     shapes: list[Shape] = [s for name in truth.source_names if (s := shape_of(name)) is not None]
-    if truth.noise is None or len(shapes) < len(truth.sources):
+    if truth.noise is None or np.iscomplexobj(truth.sources) or len(shapes) < len(truth.sources):
         return None
     return attainable_sinr(truth.mixing, truth.noise_covariance, truth.sources.shape[1], shapes)
 

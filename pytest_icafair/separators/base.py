@@ -12,7 +12,7 @@ import numpy as np
 
 from .._validation import BadInput, one_of, suggest
 from ..metrics.arrays import Array
-from ..mixtures.sources import KINDS
+from ..mixtures.sources import KINDS, NON_CIRCULAR
 from .forms import SIGNALS, Form
 
 DEFAULT_KINDS = KINDS[:2]
@@ -170,7 +170,9 @@ def bound_keywords(target: Any) -> dict[str, Any]:
 def check_kinds(sources: Collection[str]) -> tuple[str, ...]:
     """The kinds declared, in their standard order."""
     names = [sources] if isinstance(sources, str) else sources
-    declared = {one_of("sources", name, KINDS) for name in names}
+    declared = {one_of("sources", name, (*KINDS, NON_CIRCULAR)) for name in names}
     if not declared:
         raise BadInput(f"sources is empty. Declare at least one of: {', '.join(KINDS)}.")
-    return tuple(kind for kind in KINDS if kind in declared)
+    if declared == {NON_CIRCULAR}:  # it says nothing of the sources' kind
+        declared.update(DEFAULT_KINDS)
+    return tuple(kind for kind in (*KINDS, NON_CIRCULAR) if kind in declared)

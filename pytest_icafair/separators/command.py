@@ -22,6 +22,7 @@ from .template import fill, placeholders, split
 # The placeholders that we fill: with files, and with settings.
 _FILES, _TOLD = ("input", "output"), ("n_sources", "seed")
 _UNTESTABLE = {
+    "complex": "needs complex numbers, which a command's text cannot carry",
     **dict.fromkeys(("float32", "int16"), "needs a dtype, which a command's text cannot carry"),
     **dict.fromkeys(("fortran", "strided"), "needs a layout, which a command's text cannot carry"),
     **dict.fromkeys(

@@ -141,6 +141,10 @@ class CallSearch:
         lines = [f"{name} did not separate anything, so no file was written. This was tried:"]
         for problem, calls in self._failures.items():
             lines += [f"  {some(calls, 3)}", f"    It {problem[:300]}"]
+        lines.append(
+            "Only real signals were tried. For a method of complex signals, write this yourself: "
+            'test_ica = conformance(..., scenarios="complex")'
+        )
         return "\n".join(lines)
 
 

@@ -6,7 +6,7 @@ import numpy as np
 
 from ..mixtures.mixture import Mixture
 from ..mixtures.sources import draw_sources
-from ..problems.noisy import noisy_mixture
+from ..problems.noisy_mixture import noisy_mixture
 from ..problems.room import room_mixture
 from ..scoring.thresholds import LOOSE, Fraction, Threshold
 

@@ -18,6 +18,9 @@ def excuses(chosen):
 
 def _of_the_scenario(chosen):
     form, problem = KINDS[chosen.kind].form, PROBLEMS[chosen.problem]
+    # The estimator of these tables is written for real signals.
+    if "complex" in problem.has and chosen.kind in ("command", "estimator", "time-frequency"):
+        yield from (MISSES, "failed at once", "cannot carry", "cannot be given to", "like=")
     if chosen.threshold == "measurement":
         if chosen.contract:
             yield "cannot go with a measurement"

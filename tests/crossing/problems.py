@@ -45,6 +45,12 @@ PROBLEMS = {
         {"one matrix", "many sources"},
         is_slow=False,
     ),
+    "complex": Problem(
+        {"complex": True, "sigma": 0.1, "n_sources": 3},
+        {"signals": {"fraction", "formula", "MER"}},
+        {"one matrix", "complex"},
+        is_slow=False,
+    ),
     "coded": Problem(
         {"kbps": 64, "mixing": ASYMMETRIC},
         {"signals": {"MER"}, "spectra": {"MER by bin"}},

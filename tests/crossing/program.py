@@ -6,6 +6,7 @@ from pathlib import Path
 import numpy as np
 
 from pytest_icafair import reference
+from tests.complex import methods
 
 
 def identity(X, n_sources):
@@ -14,10 +15,14 @@ def identity(X, n_sources):
 
 def whitening(X, n_sources):
     variances, directions = np.linalg.eigh(np.cov(X))
-    return (directions / np.sqrt(variances)).T[::-1][:n_sources]
+    return (directions / np.sqrt(variances)).conj().T[::-1][:n_sources]
 
 
-METHODS = {"sound": reference.jade, "identity": identity, "whitening": whitening}
+def jade(X, n_sources):
+    return (methods.jade if np.iscomplexobj(X) else reference.jade)(X, n_sources=n_sources)
+
+
+METHODS = {"sound": jade, "identity": identity, "whitening": whitening}
 
 if __name__ == "__main__":
     for line in sys.stdin:

@@ -39,7 +39,11 @@ trials = 3
 @pytest.mark.parametrize("page", WITH_EXAMPLES, ids=lambda page: page.name)
 @pytest.mark.slow
 def test_the_examples_run(page, user):
-    user.write("my_package.py", "from pytest_icafair.reference import efica as my_ica")
+    user.write(
+        "my_package.py",
+        "from pytest_icafair.reference import efica as my_ica\n"
+        "from tests.complex.methods import jade as my_complex_ica",
+    )
     user.write("pytest.ini", "[pytest]\nicafair_scenarios = quick")
     user.write("test_anything.py", "def test(): assert __name__")
     for text in blocks(page, "toml"):

@@ -41,7 +41,9 @@ def pin(scenario):
 
 def _weighted_sum(array):
     """Moves with every value, but not with rounding as a hash would."""
-    values = array.astype(float)
+    values = (np.vstack([array.real, array.imag]) if np.iscomplexobj(array) else array).astype(
+        float
+    )
     if array.shape[1] > array.shape[0]:
         values -= values.mean(axis=1, keepdims=True)
     weights = np.sin(1.0 + np.arange(values.size) * 3 % 997)
