@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 from functools import partial
 from typing import Any
 
-from ..domains.base import Domain, require_enough_outputs
+from ..domains.base import Domain
 from ..metrics.arrays import Array
 from ..mixtures.mixture import Mixture
 from ..scoring.answer import Answer
@@ -68,7 +68,6 @@ class Model:
 
     def separate(self, mixture: Mixture) -> Fit:
         """Call the function, or the estimator's ``fit_transform``."""
-        require_enough_outputs(mixture)
         try:
             call = self._counted(self._instance.separate, mixture.observed)
             return self._as_fit(call.result, mixture, call.warnings)

@@ -75,6 +75,7 @@ class Trial:
 
     def new_model(self, global_seed: int | None = None, **changes: Any) -> Model:
         """A fresh instance. ``changes`` replace this draw's ``Settings``."""
+        self.domain.require_enough_outputs(self.mixture, self.threshold)
         settings = replace(Settings(self.mixture.n_asked, self.seed), **changes)
         global_seed = self.seed if global_seed is None else global_seed
         return Model(

@@ -42,6 +42,8 @@ class Domain(ABC):
     has_kinds = True
     # Two implementations of one method agree better than this. Different methods do not.
     close_agreement_db = 45.0
+    # Whether a mixing with more columns than channels can be judged by its MER.
+    judges_wide_mixing = False
     # The keys that bring its form's easy scenario into this domain.
     easy_keys: ClassVar[Mapping[str, Any]] = {}
 
@@ -100,9 +102,19 @@ class Domain(ABC):
             return reference.efica, reference.jade
         return (reference.pham_cardoso,)
 
+    def require_enough_outputs(self, mixture: Mixture, threshold: Threshold) -> None:
+        may_be_wide = self.judges_wide_mixing and mixture.n_outputs is None
+        most = mixture.n_outputs or len(mixture.mixing)
+        if len(mixture.sources) > most and not (may_be_wide and threshold.by_mer):
+            advice = ", or judge the mixing by its MER" if may_be_wide else ""
+            raise BadInput(
+                f"{most} outputs cannot hold {len(mixture.sources)} sources. Say which to judge, "
+                f"with targets={advice}."
+            )
+
     def score(self, answer: Answer, mixture: Mixture, threshold: Threshold) -> list[Score]:
         """One score for each part of the answer. The first is the one that reports show."""
-        require_enough_outputs(mixture)
+        self.require_enough_outputs(mixture, threshold)
         return self._score(answer, mixture, threshold)
 
     def score_doing_nothing(
@@ -119,15 +131,6 @@ class Domain(ABC):
         score = next(score for score in scores if not score.passed)
         findings = self.diagnose(answer, score, mixture, threshold)
         return explain_shortfall(score, mixture, threshold, findings)
-
-
-def require_enough_outputs(mixture: Mixture) -> None:
-    most = mixture.n_outputs or len(mixture.mixing)
-    if len(mixture.sources) > most:
-        raise BadInput(
-            f"{most} outputs cannot hold {len(mixture.sources)} sources. Say which to judge, with "
-            "targets=."
-        )
 
 
 def non_separators(covariance: Array, aligned: bool = True) -> dict[str, Answer]:

@@ -24,26 +24,33 @@ from ..separators.forms import SIGNALS
 from ..separators.separation import WHAT_TO_RETURN, BadAnswer, as_numbers
 from .base import Domain, centred_channels, non_separators, unmixing_of
 
+# An answer may have this many outputs for each channel or source, whichever are more.
+_MOST_OUTPUTS_EACH = 8
+
 
 class Instantaneous(Domain):
     name = "instantaneous"
     description = "an instantaneous mixture"
     model, form = "instantaneous", SIGNALS
+    judges_wide_mixing = True
 
     def read(self, returned: Any, mixture: Mixture) -> Answer:
         n_channels, n_samples = mixture.observed.shape
+        # Fewer than the samples, so that transposed sources are never read as an unmixing.
+        most = min(_MOST_OUTPUTS_EACH * max(n_channels, mixture.n_asked), n_samples - 1)
+        most = max(most, n_channels)
 
         def read_part(name: str, part: Array) -> Array:
             layout = layout_of(name, n_channels, n_samples)
-            if not fits_layout(part.shape, layout, n_channels):
-                wanted = f"({layout[0]}, {layout[1]}), with at most {n_channels} outputs"
-                is_transposed = fits_layout(part.shape[::-1], layout, n_channels)
+            if not fits_layout(part.shape, layout, most):
+                wanted = f"({layout[0]}, {layout[1]}), with at most {most} outputs"
+                is_transposed = fits_layout(part.shape[::-1], layout, most)
                 raise wrong_shape(name, part.shape, wanted, _advice(part, is_transposed))
             part = self._in_double_precision(name, part)
             require_finite(name, part)
             return part
 
-        separation = as_separation(returned, n_channels, n_samples)
+        separation = as_separation(returned, n_channels, n_samples, most)
         return read_parts(separation, read_part, _read_mean(separation.mean, n_channels))
 
     def _in_double_precision(self, name: str, part: Array) -> Array:

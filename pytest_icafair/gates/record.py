@@ -123,7 +123,7 @@ def details_of(score: Score, mixture: Mixture, *, judges_every_source: bool) -> 
     }
     W, A = score.unmixing, mixture.underlying.mixing
     # The indices need all of WA. They would not see what leaks in from sources not judged.
-    if judges_every_source and W is not None and W.shape == A.T.shape:
+    if judges_every_source and W is not None and W.shape == A.T.shape and len(W) <= len(A):
         for index in (amari_index, md_index):
             details[index.__name__] = float(f"{index(W, A):.6g}")
     return details | _bound(score)

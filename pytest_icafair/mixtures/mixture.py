@@ -134,7 +134,7 @@ class Mixture:
 
     @property
     def n_asked(self) -> int:
-        return self.n_outputs or min(self.mixing.shape)
+        return self.n_outputs or len(self.sources)
 
     def label(self, source: int) -> str:
         return self.labels[source] if self.labels else f"source {source}"
@@ -178,7 +178,7 @@ class Mixture:
             source_names=(),
             images=None if self.images is None else self.images[kept],
             labels=tuple(map(self.label, kept)),
-            n_outputs=self.n_asked,
+            n_outputs=self.n_outputs or min(self.mixing.shape),
             awkward=awkward,
         )
 

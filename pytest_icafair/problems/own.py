@@ -29,7 +29,8 @@ class Own(Problem):
 
     @cached_property
     def size(self) -> Size:
-        return Size(self._first.n_asked, *self._first.observed.shape)
+        first = self._first
+        return Size(min(first.n_asked, len(first.mixing)), *first.observed.shape)
 
     @property
     def model(self) -> str:

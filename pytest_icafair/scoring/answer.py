@@ -47,12 +47,15 @@ class Answer:
         return _count_outputs(name, part)
 
 
-def as_separation(returned: Any, n_channels: int, n_samples: int) -> Separation:
+def as_separation(
+    returned: Any, n_channels: int, n_samples: int, most_outputs: int = 0
+) -> Separation:
     """A bare array is the sources or the unmixing, by its size. Orientation is never guessed."""
     if isinstance(returned, Separation):
         return returned
     array = as_numbers("The answer", returned)
-    if max(array.shape[-2:], default=0) >= min(n_samples, 2 * n_channels + 1):
+    is_tall = fits_layout(array.shape, layout_of("unmixing", n_channels, n_samples), most_outputs)
+    if not is_tall and max(array.shape[-2:], default=0) >= min(n_samples, 2 * n_channels + 1):
         return Separation(sources=array)
     return Separation(unmixing=array)
 

@@ -15,8 +15,9 @@ from ..mixtures.mixture import Mixture
 from ..separators.separation import BadAnswer
 from .answer import Answer
 from .least_squares import LeastSquares
+from .luck import Luck
 from .score import Score
-from .thresholds import Fraction, Threshold
+from .thresholds import Fraction, ScoreOnly, Threshold
 from .underlying import implied_mixing, underlying_mixing, underlying_unmixing
 
 _LEAST_AGREEMENT = 0.999
@@ -55,6 +56,11 @@ def _require_agreement(agreement: Array, scores: list[Score]) -> None:
             )
 
 
+def _raised(score: Score, beyond_luck_db: Array) -> Score:
+    raised = replace(score, required_db=np.maximum(score.required_db, beyond_luck_db))
+    return replace(raised, may_be_luck=score.passed and not raised.passed)
+
+
 class _Scorer:
     def __init__(self, answer: Answer, mixture: Mixture, threshold: Threshold) -> None:
         self._answer, self._mixture, self._truth = answer, mixture, mixture.underlying
@@ -70,11 +76,13 @@ class _Scorer:
             raise BadInput("fraction needs noise: with none there is no bound. Use min_mer_db.")
         self._bound_db = decibels(bound)
         self._required_db = threshold.required_db(bound, mixture.sources.shape[1])
+        self._bound, self._luck = bound, None
+        if answer.n_outputs > len(mixture.mixing) and not isinstance(threshold, ScoreOnly):
+            self._luck = Luck(answer.n_outputs, mixture)
 
     def linear(self, part: str, rows: Array) -> Score:
         if self._by_mer:
-            pairwise = pairwise_mer_db(self._implied_mixing(rows), self._A)
-            return self._mer(part, pairwise, match(pairwise), self._required_db, rows)
+            return self._best_columns(part, self._implied_mixing(rows), rows)
         return self._sinr(part, pairwise_sinr(rows, self._A, self._noise), rows)
 
     def signals(self, fitted: LeastSquares) -> Score:
@@ -88,7 +96,7 @@ class _Scorer:
         pairwise = pairwise_mer_db(estimate, self._A)
         if beside is None or beside.outputs is None:
             if self._by_mer:
-                return self._mer("mixing", pairwise, match(pairwise), self._required_db)
+                return self._best_columns("mixing", estimate)
             # An SINR needs an unmixing: take the best one that this mixing gives.
             covariance = self._A @ adjoint(self._A) + self._noise
             rows = unit_rows(adjoint(estimate)) @ np.linalg.pinv(covariance)
@@ -104,8 +112,19 @@ class _Scorer:
             required_db = np.min([required_db, *given], axis=0) - _MIXING_MARGIN_DB
         return self._mer("mixing", pairwise, beside.outputs, required_db)
 
+    def _best_columns(self, part: str, estimate: Array, rows: Array | None = None) -> Score:
+        pairwise = pairwise_mer_db(estimate, self._A)
+        outputs = match(pairwise)
+        score = self._mer(part, pairwise, outputs, self._required_db, rows)
+        if self._luck is None:
+            return score
+        return _raised(score, matched(self._luck.pairwise_mer_db(estimate, pairwise), outputs))
+
     def _implied_mixing(self, rows: Array) -> Array:
         """The mixing that goes with an unmixing, with a column of zeros for a spare output."""
+        if len(self._A.T) > len(self._A):
+            # The outputs cannot be independent, so the channels are regressed on each alone.
+            return np.asarray(self._truth.covariance @ adjoint(rows))
         if rows.shape == self._A.shape == rows.shape[::-1]:
             return np.linalg.pinv(rows)
         used = match_by_sinr(pairwise_sinr(rows, self._A, self._noise))
@@ -115,7 +134,7 @@ class _Scorer:
     def _sinr(self, part: str, pairwise: Array, rows: Array | None) -> Score:
         outputs = match_by_sinr(pairwise)
         achieved_db = decibels(matched(pairwise, outputs))
-        return Score(
+        score = Score(
             "SINR",
             part,
             achieved_db,
@@ -124,6 +143,7 @@ class _Scorer:
             outputs=outputs,
             unmixing=rows,
         )
+        return score if self._luck is None else _raised(score, self._luck.sinr_db(self._bound))
 
     @staticmethod
     def _mer(

@@ -35,6 +35,13 @@ def diagnose_matrix(
 ) -> list[Finding]:
     """Findings on the part that ``score`` judged."""
 
+    if score.may_be_luck:
+        detail = (
+            f"the best of {answer.n_outputs} outputs could meet the threshold by chance, so more "
+            "was required. Return fewer outputs"
+        )
+        return [Finding("There are too many outputs to rule out luck", detail)]
+
     def passes(candidate: Answer) -> bool:
         return all_passed(score_by_matrix(candidate, mixture, threshold))
 
@@ -45,7 +52,7 @@ def diagnose_matrix(
     )
     findings = [replace(each, is_undone=True) for each in itertools.islice(causes, 1)]
     # The findings below look only at WA, which leaves out any sources that count as noise.
-    should_describe = not findings and mixture.n_asked == len(mixture.sources)
+    should_describe = not findings and mixture.n_asked == len(mixture.sources) <= len(mixture.mixing)
     if should_describe and score.unmixing is not None and score.outputs is not None:
         findings += _describe_outputs(score.unmixing, score.outputs, mixture)
         findings += _kinds_that_failed(score, mixture)

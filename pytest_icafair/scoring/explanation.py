@@ -44,7 +44,7 @@ def explain_shortfall(
     score: Score, mixture: Mixture, threshold: Threshold, findings: list[Finding]
 ) -> Explanation:
     worst, share = score.worst, ""
-    if isinstance(threshold, Fraction) and score.bound_db is not None:
+    if isinstance(threshold, Fraction) and score.bound_db is not None and not score.may_be_luck:
         share = f" ({threshold.share:g} of the {score.bound_name})"
     achieved_db, required_db = score.achieved_db[worst], score.required_db[worst]
     headline = (

@@ -48,6 +48,8 @@ class Score:
     unmixing: Array | None = None
     # For an unmixing given with sources: the factor c in ``unmixing @ X = c * sources``, by row.
     gains: Array | None = None
+    # Whether it met the threshold, and fell short only of what rules out luck among many outputs.
+    may_be_luck: bool = False
     # In a room: "hertz", and the worst source's "score_db" and "reference_db" in each band.
     by_frequency: dict[str, list[float]] | None = None
     # Takes the required levels, and returns the scorer's own findings. Called only when needed.

@@ -25,7 +25,8 @@ class Separation:
     unmixing : array of shape (outputs, channels), optional
         The unmixing matrix. It applies to the channels as given, so it includes any whitening.
     mixing : array of shape (channels, outputs), optional
-        The estimated mixing matrix. Its columns are in the order of the outputs.
+        The estimated mixing matrix. Its columns are in the order of the outputs, and there may be
+        more of them than channels.
     sources : array of shape (outputs, samples), optional
         The separated signals.
     mean : array of shape (channels,), optional
