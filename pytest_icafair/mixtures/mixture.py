@@ -93,7 +93,8 @@ class Mixture:
         if self.n_outputs is not None:
             whole_number("n_outputs", self.n_outputs, 1, len(mixing))
         noise = None if self.noise is None else check_noise(self.noise, len(mixing))
-        if not np.iscomplexobj(observed) and any(map(np.iscomplexobj, (sources, mixing, noise))):
+        truth: list[Any] = [sources, mixing, noise]
+        if not np.iscomplexobj(observed) and any(map(np.iscomplexobj, truth)):
             raise BadInput("X is real, so the sources, the mixing and the noise must be real too.")
         if np.iscomplexobj(observed) and self.images is not None:
             raise BadInput("A mixture in a room must be real.")
