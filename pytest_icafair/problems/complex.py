@@ -87,6 +87,9 @@ def _white_source(name: str, n_samples: int, rng: np.random.Generator) -> Array:
         return np.asarray(real + 1j * imaginary)
     if name == "gaussian":
         return circular_normal((n_samples,), rng)
+    if name == "super-gaussian":  # the squared modulus of a Gaussian is exponential
+        values = circular_normal((n_samples,), rng)
+        return np.asarray(values * np.abs(values))
     if name == "sub-gaussian":  # uniform on a disc
         return np.asarray(np.sqrt(rng.random(n_samples)) * random_phases(n_samples, rng))
     (signal,) = draw_sources([name], n_samples, rng)

@@ -107,7 +107,7 @@ def test_real_scenarios_point_to_the_set(user):
 
 @pytest.mark.slow
 def test_writing_a_test_file_says_that_it_tries_only_real_signals(user):
-    target = "--icafair=tests.complex.methods:fastica"
-    result = user.run(target, "--icafair-write=test_it.py", subprocess=True)
+    user.write("mine.py", HEAD + "def ica(X):\n    assert np.iscomplexobj(X)\n    return jade(X)")
+    result = user.run("--icafair=mine:ica", "--icafair-write=test_it.py", subprocess=True)
     assert "Only real signals were tried" in result.text
     assert not (user.path / "test_it.py").exists()
