@@ -6,6 +6,7 @@ from ..mixtures.mixture import Mixture
 from ..separators.forms import Form
 from .base import Domain
 from .by_bin import ByBin
+from .complex import Complex
 from .convolutive import Convolutive, SignalsInARoom
 from .instantaneous import Instantaneous
 from .multiset import Multiset
@@ -14,6 +15,7 @@ from .multiset import Multiset
 DOMAINS: tuple[Domain, ...] = (
     ByBin(),
     Instantaneous(),
+    Complex(),
     Convolutive(),
     SignalsInARoom(),
     Multiset(),

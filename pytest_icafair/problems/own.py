@@ -29,7 +29,8 @@ class Own(Problem):
 
     @cached_property
     def size(self) -> Size:
-        return Size(self._first.n_asked, *self._first.observed.shape[-2:])
+        n_channels, n_samples = self._first.observed.shape[-2:]
+        return Size(min(self._first.n_asked, n_channels), n_channels, n_samples)
 
     @property
     def model(self) -> str:

@@ -12,7 +12,7 @@ import numpy as np
 
 from .._validation import BadInput, one_of, suggest
 from ..metrics.arrays import Array
-from ..mixtures.sources import KINDS
+from ..mixtures.sources import KINDS, NON_CIRCULAR
 from .forms import SIGNALS, Form
 
 DEFAULT_KINDS = KINDS[:2]
@@ -173,4 +173,6 @@ def check_kinds(sources: Collection[str], form: Form = SIGNALS) -> tuple[str, ..
     declared = {one_of("sources", name, form.kinds) for name in names}
     if not declared:
         raise BadInput(f"sources is empty. Declare at least one of: {', '.join(form.kinds)}.")
+    if declared == {NON_CIRCULAR}:  # it says nothing of the sources' kind
+        declared.update(DEFAULT_KINDS)
     return tuple(kind for kind in form.kinds if kind in declared)

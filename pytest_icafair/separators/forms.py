@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
-from ..mixtures.sources import DEPENDENT_GAUSSIAN, KINDS
+from ..mixtures.sources import DEPENDENT_GAUSSIAN, KINDS, NON_CIRCULAR
 
 
 @dataclass(frozen=True, eq=False)
@@ -29,7 +29,9 @@ class Form:
     kinds: tuple[str, ...] = KINDS
 
 
-SIGNALS = Form("a separator of signals", easy_scenario="contract-stops")
+SIGNALS = Form(
+    "a separator of signals", easy_scenario="contract-stops", kinds=(*KINDS, NON_CIRCULAR)
+)
 STFT = Form(
     "a time-frequency separator",
     easy_scenario="room-2-sources",

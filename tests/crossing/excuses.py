@@ -18,6 +18,9 @@ def excuses(chosen):
 
 def _of_the_scenario(chosen):
     form, problem = KINDS[chosen.kind].form, PROBLEMS[chosen.problem]
+    # The estimator of these tables is written for real signals.
+    if "complex" in problem.has and chosen.kind in ("command", "estimator", "time-frequency"):
+        yield from (MISSES, "failed at once", "cannot carry", "cannot be given to", "like=")
     if (form == "datasets") != ("datasets" in problem.meets):
         yield from ("cannot be given to", UNSUITED_THRESHOLD, MISSES, "cannot go with")
     elif chosen.threshold == "measurement":
