@@ -10,6 +10,7 @@ from numpy.typing import ArrayLike
 from .._validation import BadInput, one_of, whole_number
 from ..metrics.arrays import Array, as_array
 from ..mixtures.artefacts import ARTEFACTS, artefact_dipoles
+from ..mixtures.background import as_recording, draw_patterns, principal_directions
 from ..mixtures.head import brain_dipoles, electrodes, potentials
 from ..mixtures.mixture import Mixture, Rng, Targets, target_indices
 from ..mixtures.noise import add_noise
@@ -25,6 +26,8 @@ _BACKGROUND_VOLTS, _SENSOR_VOLTS = 10e-6, 1e-6
 _LOWEST_HZ = 1.0
 # Long enough to hold a blink.
 _LEAST_SECONDS = 5
+# In a recording, an artefact's SINR bound is the square of this times its level: 20 dB for a blink.
+_STRENGTH = 5.0
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
@@ -34,6 +37,7 @@ class Eeg(Problem):
     n_samples: int | None = None
     sample_rate: int = 128
     lead_field: ArrayLike | None = None
+    background: ArrayLike | None = None
     targets: Targets = None
 
     def __post_init__(self) -> None:
@@ -44,14 +48,23 @@ class Eeg(Problem):
     @cached_property
     def size(self) -> Size:
         n_channels = _CHANNELS if self.n_channels is None else self.n_channels
-        if self._lead_field is not None:
-            n_channels = len(self._lead_field)
-            if self.n_channels not in (None, n_channels):
-                raise BadInput(f"n_channels is {self.n_channels}, but lead_field has {n_channels}.")
+        for key, given in (("lead_field", self._lead_field), ("background", self._recording)):
+            if given is not None:
+                n_channels = len(given)
+                if self.n_channels not in (None, n_channels):
+                    raise BadInput(f"n_channels is {self.n_channels}, but {key} has {n_channels}.")
         n_channels = whole_number("n_channels", n_channels, max(len(self._names), 2), 1024)
         n_samples = _SECONDS * self.sample_rate if self.n_samples is None else self.n_samples
         least = max(_LEAST_SECONDS * self.sample_rate, n_channels + 1)
         n_samples = whole_number("n_samples", n_samples, least)
+        if self._recording is not None:
+            length, needed = self._recording.shape[1], self.n_samples or least
+            if length < needed:
+                raise BadInput(
+                    f"background is too short: it has {length:,} samples, and {needed:,} are "
+                    f"needed ({needed / self.sample_rate:.4g} s at {self.sample_rate} Hz)."
+                )
+            n_samples = min(n_samples, length)
         return Size(min(_OUTPUTS, n_channels), n_channels, n_samples)
 
     @property
@@ -69,6 +82,8 @@ class Eeg(Problem):
         artefacts = [ARTEFACTS[name] for name in self._names]
         time = np.arange(n_samples) / self.sample_rate
         signals = standardise(np.array([each.course(time, rng) for each in artefacts]))
+        if self._recording is not None:
+            return self._added_to(self._recording, signals, rng)
         # A generator of its own, so that a seed gives the same noise under any lead field.
         field = self._draw_lead_field(np.random.default_rng(rng.integers(2**63)))
         patterns, brain = np.hsplit(field, [len(artefacts)])
@@ -86,6 +101,31 @@ class Eeg(Problem):
             sample_rate=self.sample_rate,
             labels=self._names,
             n_outputs=n_outputs,
+        )
+
+    def _added_to(self, recording: Array, signals: Array, rng: np.random.Generator) -> Mixture:
+        """The artefacts in a random stretch of the recording, which counts as noise."""
+        most_outputs, _, n_samples = self.size
+        start = int(rng.integers(recording.shape[1] - n_samples + 1))
+        stretch = recording[:, start : start + n_samples].astype(np.float64)
+        where = f"samples {start:,} to {start + n_samples:,} of the background"
+        # Less its first sample, so that a flat channel is exactly zero whatever its offset.
+        covariance = np.cov(stretch - stretch[:, :1])
+        variances, directions = principal_directions(covariance, most_outputs)
+        if not len(variances):
+            raise BadInput(f"Every channel is flat in {where}.")
+        if len(variances) < max(len(signals), 2):
+            raise BadInput(
+                f"The channels have a rank of only {len(variances)} in {where}. It must be at "
+                f"least 2, and at least the number of artefacts, which is {len(signals)}."
+            )
+        strengths = _STRENGTH * np.array([ARTEFACTS[name].level for name in self._names])
+        mixing = draw_patterns(variances, directions, strengths, rng)
+        return Mixture(
+            *(stretch + mixing @ signals, signals, mixing, covariance, f"{self}, in {where}"),
+            sample_rate=self.sample_rate,
+            labels=self._names,
+            n_outputs=len(variances),
         )
 
     def threshold(self, fraction: float | None) -> Threshold:
@@ -115,6 +155,14 @@ class Eeg(Problem):
         if not names or len(set(names)) < len(names):
             raise BadInput(f"artefacts must name at least one, and each once, not {list(names)}.")
         return names
+
+    @cached_property
+    def _recording(self) -> Array | None:
+        if self.background is None:
+            return None
+        if self.lead_field is not None:
+            raise BadInput("Give background or lead_field, not both.")
+        return as_recording(self.background)
 
     @cached_property
     def _lead_field(self) -> Array | None:
@@ -147,6 +195,7 @@ def eeg_mixture(
     n_samples: int | None = None,
     sample_rate: int = Eeg.sample_rate,
     lead_field: ArrayLike | None = None,
+    background: ArrayLike | None = None,
     targets: Targets = None,
     rng: Rng = None,
 ) -> Mixture:
@@ -165,6 +214,9 @@ def eeg_mixture(
     lead_field : array of shape (channels, dipoles), optional
         Your own head, in any units. Its first columns carry the artefacts, in their order, and
         the rest carry the background.
+    background : array of shape (channels, samples), optional
+        A real recording at ``sample_rate``, in any units, in place of the generated background.
+        The artefacts are added to a random stretch of it, and the result keeps its units.
     targets : list of str or int, optional
         Keep only these artefacts as sources, and count the rest as noise.
     rng : int or numpy.random.Generator, optional
