@@ -9,6 +9,8 @@ _SPACING_METRES, _SOUND_METRES_PER_SECOND = 0.08, 343.0
 _DIRECT_TO_REVERBERANT_DB = 10.0
 # Taps on each side of a fractional delay.
 _HALF_WIDTH = 16
+# A reflection can be stronger than the direct sound, which then comes before the peak.
+_BEFORE_PEAK_SECONDS = 0.05
 
 
 def draw_responses(
@@ -32,6 +34,15 @@ def draw_responses(
     start = direct_end - _HALF_WIDTH
     responses[..., start : start + tail.shape[-1]] += tail
     return responses
+
+
+def without_long_latency(responses: Array, n_samples: int, sample_rate: int) -> Array:
+    """Measured responses, less the delay that they share if it would silence half the record."""
+    heard = responses[responses.any(axis=-1)]
+    first_peak = int(np.abs(heard).argmax(axis=-1).min())
+    if 2 * first_peak <= n_samples:
+        return responses
+    return responses[..., max(first_peak - round(_BEFORE_PEAK_SECONDS * sample_rate), 0) :]
 
 
 def convolve(responses: Array, sources: Array) -> tuple[Array, Array]:

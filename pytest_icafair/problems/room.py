@@ -14,7 +14,7 @@ from ..mixtures.conditions import NOT_IN_A_ROOM
 from ..mixtures.mixture import Mixture, Rng
 from ..mixtures.noise import add_noise, noise_level
 from ..mixtures.recordings import Audio
-from ..mixtures.rooms import convolve, draw_responses
+from ..mixtures.rooms import convolve, draw_responses, without_long_latency
 from ..mixtures.sources import SourceChoice, SourceName, standardise
 from ..mixtures.synthesis import unvoiced_speech
 from ..scoring.thresholds import Fraction, Threshold
@@ -71,6 +71,8 @@ class Room(MixedSources):
         rt60, responses = 0.1 if self.rt60 is None else self.rt60, self._responses
         if responses is None:
             responses = draw_responses(*self.size[:2], rt60, self.sample_rate, rng)
+        else:
+            responses = without_long_latency(responses, self.size.n_samples, self.sample_rate)
         signals = self._draw_sources(rng)
         X, images = convolve(responses, signals)
         sigma = self._sigma_for(X)
