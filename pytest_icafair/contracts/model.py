@@ -1,6 +1,6 @@
 """A fresh separator as a contract sees it. Every call is isolated, counted and checked."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
 from functools import partial
 from typing import Any
@@ -79,6 +79,10 @@ class Model:
     def fit(self, X: Array) -> bool:
         """Call the estimator's ``fit``, and say whether that returned the estimator."""
         return bool(self._counted(self._instance.fit, X).result)
+
+    def partial_fit(self, X: Array, starts: Sequence[int]) -> None:
+        """Call ``partial_fit`` on each block of ``X``, cut at ``starts``. It counts as one fit."""
+        self._counted(partial(self._instance.partial_fit, starts=starts), X)
 
     def refuses(self, X: Array) -> bool:
         """Whether it raises an error for these channels."""

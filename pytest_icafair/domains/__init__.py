@@ -8,9 +8,11 @@ from .base import Domain
 from .by_bin import ByBin
 from .convolutive import Convolutive, SignalsInARoom
 from .instantaneous import Instantaneous
+from .online import Online
 
 # For each mixing model, the domain that recognises any answer comes last.
 DOMAINS: tuple[Domain, ...] = (ByBin(), Instantaneous(), Convolutive(), SignalsInARoom())
+DOMAINS += tuple(map(Online, (Instantaneous(), Convolutive(), SignalsInARoom())))
 
 
 def domain_for(model: str, form: Form) -> Domain | None:

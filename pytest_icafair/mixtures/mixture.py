@@ -62,6 +62,9 @@ class Mixture:
         In a room, each source as the first microphone hears it.
     awkward : optional
         Set by a scenario's awkward conditions.
+    n_learning : int, optional
+        In a stream, how many samples at the start are for learning, and are not scored.
+        ``mixing`` and ``noise`` need hold only for the samples after them.
     """
 
     observed: Array
@@ -79,6 +82,7 @@ class Mixture:
     responses: Array | None = None
     images: Array | None = None
     awkward: Awkward | None = None
+    n_learning: int | None = None
 
     def __post_init__(self) -> None:
         observed = np.asarray(self.observed)  # in its own dtype, which may be the awkward part
@@ -91,6 +95,8 @@ class Mixture:
             )
         if self.n_outputs is not None:
             whole_number("n_outputs", self.n_outputs, 1, len(mixing))
+        if self.n_learning is not None:
+            whole_number("n_learning", self.n_learning, 1, sources.shape[1] - 2 * len(mixing) - 1)
         noise = None if self.noise is None else check_noise(self.noise, len(mixing))
         if any(map(np.iscomplexobj, (observed, sources, mixing))):
             raise BadInput("A Mixture must be real.")
@@ -119,8 +125,12 @@ class Mixture:
 
     @property
     def model(self) -> str:
-        """How the sources reach the channels: "instantaneous", or "convolutive" in a room."""
-        return "instantaneous" if self.images is None else "convolutive"
+        """How the sources reach the channels: "instantaneous", or "convolutive" in a room.
+
+        For a stream, the word "online" comes first.
+        """
+        model = "instantaneous" if self.images is None else "convolutive"
+        return model if self.n_learning is None else f"online {model}"
 
     @property
     def has_bound(self) -> bool:

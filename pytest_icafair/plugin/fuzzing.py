@@ -8,7 +8,7 @@ from typing import Any
 from hypothesis.strategies import SearchStrategy
 
 from .. import strategies
-from .._validation import whole_number
+from .._validation import BadInput, whole_number
 from ..gates.decide import Evidence, Heading
 from ..gates.known_failures import KnownFailures
 from ..gates.plan import Effort, Plan, Skip, plan_easy_problem
@@ -67,6 +67,11 @@ def fuzz(
     function
         Assign it to a name that pytest collects, at the top of a test file or in a test class.
     """
+    if bounds.keys() & {"learning", "change_at"}:
+        raise BadInput(
+            "A search draws no streams, because how much data a learner needs has no calibrated "
+            'limit. Use conformance(..., scenarios="online").'
+        )
     count = None if examples is None else whole_number("examples", examples)
     start = None if seed is None else whole_number("seed", seed, 0)
     left_out = [without] if isinstance(without, str) else without

@@ -24,12 +24,15 @@ _PACKAGE = Path(__file__).parents[1]
 _FOLDER = (_PACKAGE if (_PACKAGE / "scenarios").is_dir() else _PACKAGE.parent) / "scenarios"
 # Kinds of source that have a file of their own, because most separators would skip all of it.
 _BY_KIND = ("non-stationary", "coloured")
+# The file for estimators that have partial_fit, which all others would skip.
+_PARTIAL_FIT = "partial-fit"
 # The files that make up each set.
 SETS = {
     "quick": ("quick",),
     "standard": ("quick", "standard"),
     "full": ("quick", "standard", "full", *_BY_KIND, "eeg"),
     "eeg": ("eeg",),
+    "online": ("online",),
 }
 
 
@@ -53,7 +56,8 @@ def files_for(separator: Separator) -> list[str]:
     """The files that the standard set has only for separators like this one."""
     if separator.form.scenario_file:
         return [separator.form.scenario_file]
-    return [kind for kind in _BY_KIND if kind in separator.kinds]
+    files = [kind for kind in _BY_KIND if kind in separator.kinds]
+    return [*files, _PARTIAL_FIT] if "partial_fit" in separator.abilities else files
 
 
 def names_a_file(choice: Choice) -> bool:
@@ -96,8 +100,11 @@ def select(
 def _suited_to_the_separator(found: Selection, choice: str, files: Sequence[str]) -> Selection:
     if choice in ("standard", "full"):
         return found | dict.fromkeys(scenario for name in files for scenario in _read(name))
+    if choice == "online" and "rooms" in files:
+        return dict.fromkeys(_read("online-rooms"))
     # A glob such as noise-* should not bring in a skipped test for every undeclared kind.
-    undeclared = {each for kind in _BY_KIND if kind not in files for each in _read(kind)}
+    optional = (*_BY_KIND, _PARTIAL_FIT)
+    undeclared = {each for name in optional if name not in files for each in _read(name)}
     suited = {each: file for each, file in found.items() if file or each not in undeclared}
     return suited or found
 

@@ -20,6 +20,7 @@ from ..problems.coded import Coded, Stage
 from ..problems.eeg import Eeg
 from ..problems.mixed_sources import MixedSources
 from ..problems.noisy import Noisy
+from ..problems.online import Stream
 from ..problems.own import Draw, Own
 from ..problems.room import Room
 from ..scoring.thresholds import MinMer, ScoreOnly, Threshold
@@ -64,6 +65,11 @@ class Scenario:
         As for ``mp3_mixture``. ``kbps`` makes it a coded problem.
     rt60 : float, optional
         As for ``room_mixture``. It makes the problem a room, which ``kbps`` may code.
+    learning : float, optional
+        The share of the record, at its start, that is not scored. It makes the problem a stream,
+        which needs a ``fraction``, and which ``rt60`` may put in a room.
+    change_at : float, optional
+        The share of a stream after which its mixing is drawn anew. It is at most ``learning``.
     artefacts : str or list of str, optional
         As for ``eeg_mixture``. It makes the problem EEG, which needs a ``fraction``.
     draw : function or "module:name", optional
@@ -119,6 +125,8 @@ class Scenario:
     codec: Codec | None = None
     sample_rate: int | None = None
     rt60: float | None = _selects(Room)
+    learning: float | None = _selects(Stream)
+    change_at: float | None = None
     artefacts: Sequence[str] | None = _selects(Eeg)
     draw: Draw | str | None = _selects(Own)
     targets: Sequence[int | str] | None = None

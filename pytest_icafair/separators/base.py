@@ -34,6 +34,7 @@ ABILITIES = {
     "max_iter": Ability("takes max_iter", "let it take max_iter"),
     "w_init": Ability("takes w_init", "let it take w_init"),
     "fit": Ability("has a fit method", _AS_AN_ESTIMATOR),
+    "partial_fit": Ability("has a partial_fit method", "give an estimator with partial_fit"),
     "transform": Ability("has a transform method", _AS_AN_ESTIMATOR),
 }
 

@@ -41,7 +41,8 @@ class Estimator(Separator):
                 defaults = defaults_of(type(parameters[step])) if step else self._factory.defaults
                 self._fill_or_leave(key, SETTING_OF[name], value, defaults.get(name))
         self._note_filled(self._filled_from.values())
-        self.abilities.update(name for name in ("fit", "transform") if hasattr(prototype, name))
+        methods = ("fit", "partial_fit", "transform")
+        self.abilities.update(name for name in methods if hasattr(prototype, name))
         counts = [parameters[key] for key in self._keys_for("n_sources")]
         if counts == [None] and self.fixed_count is None and not self._requires_a_count():
             self.abilities.add("rank")

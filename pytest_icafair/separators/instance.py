@@ -1,6 +1,6 @@
 """One estimator, with methods that take and return numpy signals as (rows, samples)."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from operator import attrgetter
 from typing import Any
 
@@ -42,6 +42,10 @@ class EstimatorInstance:
     def fit(self, X: Array) -> bool:
         """Fit, and say whether ``fit`` returned the estimator."""
         return self.estimator.fit(self._given(X)) is self.estimator
+
+    def partial_fit(self, X: Array, starts: Sequence[int]) -> None:
+        for block in np.split(X, starts, axis=1):
+            self.estimator.partial_fit(self._given(block))
 
     def transform(self, X: Array) -> Array:
         return self._signals("transform", self.estimator.transform(self._given(X)))

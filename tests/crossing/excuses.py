@@ -23,6 +23,11 @@ def _of_the_scenario(chosen):
             yield "cannot go with a measurement"
     elif chosen.threshold not in problem.meets.get(form, ()):
         yield from (UNSUITED_THRESHOLD, MISSES)
+    if "stream" in problem.has:
+        if chosen.contract:
+            yield "contract cannot go with learning"
+        if form == "spectra" and "room" not in problem.has:
+            yield "cannot be given to"
     # Promises and parity are tested in a room too, which one matrix cannot undo.
     if (chosen.promise or chosen.like) and "room" in problem.has and form == "signals":
         yield from (MISSES, "like= does not separate", "its check cannot be made")

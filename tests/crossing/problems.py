@@ -62,6 +62,18 @@ PROBLEMS = {
         {"room"},
         levels=IN_A_ROOM,
     ),
+    "stream": Problem(
+        {"learning": 0.5, "n_samples": 10_000, "sigma": 0.1, "n_sources": 3},
+        {"signals": {"fraction", "MER"}},
+        {"stream"},
+        is_slow=False,
+    ),
+    "stream in a room": Problem(
+        {"learning": 0.5, "n_samples": 64_000, "rt60": 0.1},
+        {"spectra": {"fraction"}},
+        {"stream", "room"},
+        levels=IN_A_ROOM,
+    ),
     "EEG": Problem(
         {"artefacts": ["blink", "heartbeat"], "n_channels": 19},
         {"signals": {"fraction"}},
