@@ -10,14 +10,14 @@ from .complex import Complex
 from .convolutive import Convolutive, SignalsInARoom
 from .instantaneous import Instantaneous
 from .multiset import Multiset
+from .online import Online
 
 # For each mixing model, the domain that recognises any answer comes last.
+_ALSO_AS_STREAMS = (Instantaneous(), Complex(), Convolutive(), SignalsInARoom())
 DOMAINS: tuple[Domain, ...] = (
     ByBin(),
-    Instantaneous(),
-    Complex(),
-    Convolutive(),
-    SignalsInARoom(),
+    *_ALSO_AS_STREAMS,
+    *map(Online, _ALSO_AS_STREAMS),
     Multiset(),
 )
 

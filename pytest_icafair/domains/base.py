@@ -1,8 +1,8 @@
 """What the rest of the code may ask of a domain."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Collection, Mapping
-from typing import Any, ClassVar
+from collections.abc import Collection
+from typing import Any
 
 import numpy as np
 
@@ -44,8 +44,10 @@ class Domain(ABC):
     close_agreement_db = 45.0
     # Whether a mixing with more columns than channels can be judged by its MER.
     judges_wide_mixing = False
-    # The keys that bring its form's easy scenario into this domain.
-    easy_keys: ClassVar[Mapping[str, Any]] = {}
+
+    def easy_keys(self) -> dict[str, Any]:
+        """The keys that bring its form's easy scenario into this domain."""
+        return {}
 
     def recognises(self, returned: Any) -> bool:
         """Whether an answer that comes without its separator has this domain's form."""

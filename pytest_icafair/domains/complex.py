@@ -1,9 +1,9 @@
 """A complex instantaneous mixture. The outputs are W @ X, with no conjugate."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
-from typing import Any, ClassVar
+from typing import Any
 
 import numpy as np
 
@@ -26,7 +26,9 @@ _CAUSE = "A conjugate is missing or extra"
 class Complex(Instantaneous):
     name = model = "complex"
     description = "a complex mixture"
-    easy_keys: ClassVar[Mapping[str, Any]] = {"complex": True}
+
+    def easy_keys(self) -> dict[str, Any]:
+        return {"complex": True}
 
     def _in_double_precision(self, name: str, part: Array) -> Array:
         return part.astype(np.complex128, copy=False)

@@ -120,7 +120,7 @@ def _wrong_kind(plan: Plan, missed: Sequence[Attempt]) -> Finding | None:
 @lru_cache(maxsize=64)
 def _separates(separator: Separator, domain: Domain, seed: int, kind: str) -> bool:
     """On two easy draws of three. The answer is kept, since every failure would ask again."""
-    planned = plan_easy_problem(separator.with_kinds([kind]), seed, **domain.easy_keys)
+    planned = plan_easy_problem(separator.with_kinds([kind]), seed, **domain.easy_keys())
     if isinstance(planned, Skip):
         return False
     planned = replace(planned, threshold=LOOSE)

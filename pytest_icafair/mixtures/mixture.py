@@ -63,6 +63,9 @@ class Mixture:
     awkward : tuple, optional
         The mixture before a scenario's awkward conditions were applied, and the matrix that they
         applied. The plugin sets it, so leave it out.
+    n_learning : int, optional
+        In a stream, how many samples at the start are for learning, and are not scored.
+        ``mixing`` and ``noise`` need hold only for the samples after them.
     """
 
     observed: Array
@@ -80,6 +83,7 @@ class Mixture:
     responses: Array | None = None
     images: Array | None = None
     awkward: Awkward | None = None
+    n_learning: int | None = None
 
     def __post_init__(self) -> None:
         observed = np.asarray(self.observed)  # in its own dtype, which may be the awkward part
@@ -92,6 +96,8 @@ class Mixture:
             )
         if self.n_outputs is not None:
             whole_number("n_outputs", self.n_outputs, 1, len(mixing))
+        if self.n_learning is not None:
+            whole_number("n_learning", self.n_learning, 1, sources.shape[1] - 2 * len(mixing) - 1)
         noise = None if self.noise is None else check_noise(self.noise, len(mixing))
         truth: list[Any] = [sources, mixing, noise]
         if not np.iscomplexobj(observed) and any(map(np.iscomplexobj, truth)):
@@ -123,10 +129,14 @@ class Mixture:
 
     @property
     def model(self) -> str:
-        """How the sources reach the channels: "instantaneous", "complex" or "convolutive"."""
+        """How the sources reach the channels: "instantaneous", "complex" or "convolutive".
+
+        For a stream, the word "online" comes first.
+        """
+        model = "instantaneous" if self.images is None else "convolutive"
         if np.iscomplexobj(self.observed):
-            return "complex"
-        return "instantaneous" if self.images is None else "convolutive"
+            model = "complex"
+        return model if self.n_learning is None else f"online {model}"
 
     @property
     def has_bound(self) -> bool:

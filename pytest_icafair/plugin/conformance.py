@@ -272,7 +272,7 @@ class Conformance(Suite):
     def _separates_an_easy_problem(self, variant: Variant, model: str, seed: int) -> bool:
         """A list of known failures must not make a run green for a separator that does nothing."""
         domain = domain_for(model, self.separator.form)
-        keys = domain.easy_keys if domain else {}
+        keys = domain.easy_keys() if domain else {}
         record = run(plan_easy_problem(self.configured[variant], seed, **keys), Usage())
         return isinstance(record, Skip) or record.failure is None
 

@@ -32,6 +32,10 @@ _NOT_COMPLEX = (
     "fuzz draws only real problems, because the limits of its search are not calibrated for "
     'complex signals. Use conformance(..., scenarios="complex").'
 )
+_NO_STREAMS = (
+    "A search draws no streams, because how much data a learner needs has no calibrated limit. "
+    'Use conformance(..., scenarios="online").'
+)
 _NOT_NARROWED = "--icafair-scenarios does not narrow a search. Use fuzz(without=)."
 
 
@@ -85,6 +89,8 @@ def fuzz(
     """
     if bounds.pop("complex", False):
         raise BadInput(_NOT_COMPLEX)
+    if bounds.keys() & {"learning", "change_at"}:
+        raise BadInput(_NO_STREAMS)
     count = None if examples is None else whole_number("examples", examples)
     start = None if seed is None else whole_number("seed", seed, 0)
     left_out = [without] if isinstance(without, str) else without

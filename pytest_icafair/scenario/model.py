@@ -22,6 +22,7 @@ from ..problems.eeg import Eeg
 from ..problems.mixed_sources import MixedSources
 from ..problems.multiset import Multiset
 from ..problems.noisy import Noisy
+from ..problems.online import Stream
 from ..problems.own import Draw, Own
 from ..problems.room import Room
 from ..scoring.thresholds import MinMer, ScoreOnly, Threshold
@@ -106,6 +107,11 @@ class Scenario:
     rt60 : float, optional
         Play the sources in a room whose reverberation falls by 60 dB in this many seconds. Add
         ``kbps`` to code the recording.
+    learning : float, optional
+        The share of the record, at its start, that is not scored. It makes the problem a stream,
+        which needs a ``fraction``, and which ``rt60`` may put in a room.
+    change_at : float, optional
+        The share of a stream after which its mixing is drawn anew. It is at most ``learning``.
     artefacts : str or list of str, optional
         Generate EEG with these artefacts: any of "blink", "heartbeat", "line", "muscle" and
         "drift". An EEG scenario needs a ``fraction``.
@@ -168,6 +174,8 @@ class Scenario:
     codec: Codec | None = None
     sample_rate: int | None = None
     rt60: float | None = _selects(Room)
+    learning: float | None = _selects(Stream)
+    change_at: float | None = None
     artefacts: Sequence[str] | None = _selects(Eeg)
     n_datasets: int | None = _selects(Multiset)
     draw: Draw | str | None = _selects(Own)
