@@ -21,7 +21,7 @@ from ..gates.plan import Effort, Plan, Skip, judges_the_score, plan, plan_easy_p
 from ..gates.record import Record
 from ..gates.run import run
 from ..mixtures.sources import SourceKind
-from ..scenario.library import Choice, Selection, files_for, select, shipped
+from ..scenario.library import Choice, Selection, select, shipped
 from ..scenario.model import Scenario
 from ..separators import adapt
 from ..separators.base import Separator
@@ -166,9 +166,7 @@ class Conformance(Suite):
         return [replace(case, n_siblings=len(cases)) for case in cases]
 
     def _choose(self, options: Options, folders: Sequence[Path]) -> Selection:
-        choose = partial(
-            select, files=files_for(self.separator), own_sets=self.separator.form.own_sets
-        )
+        choose = partial(select, separator=self.separator)
         if self.scenarios is None:
             own = choose(options.default_scenarios, [options.ini_folder])
         else:
@@ -231,7 +229,7 @@ class Conformance(Suite):
         """Make the further fits that a failure needs."""
         variant = test.case.variant
         if test.known and not record.separates:
-            separates = self._separates_at_all(variant, scenario.problem.model, test.options.seed)
+            separates = self._separates_at_all(variant, scenario.model, test.options.seed)
             return replace(record, separates=separates)
         if record.failure and variant.choice and not test.known:
             return replace(record, failure=with_option_to_blame(record.failure, variant, plan_with))

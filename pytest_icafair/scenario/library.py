@@ -3,7 +3,7 @@
 import functools
 import os
 from collections import Counter
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Sequence
 from fnmatch import fnmatchcase
 from pathlib import Path
 from typing import TypeAlias
@@ -26,8 +26,6 @@ _FOLDER = (_PACKAGE if (_PACKAGE / "scenarios").is_dir() else _PACKAGE.parent) /
 _BY_KIND = ("non-stationary", "coloured")
 # The file for estimators that have partial_fit, which all others would skip.
 _PARTIAL_FIT = "partial-fit"
-# A glob brings in these files only if it matches nothing else.
-_ONLY_IF_NAMED = ("complex", "requested-complex")
 # The files that make up each set.
 SETS = {
     "quick": ("quick",),
@@ -45,17 +43,17 @@ def _read(name: str) -> tuple[Scenario, ...]:
 
 
 def library(name: str = "full") -> tuple[Scenario, ...]:
-    return tuple(scenario for file in SETS[name] for scenario in _read(file))
+    return tuple(_in_files(SETS[name]))
 
 
 @functools.cache
 def shipped() -> Selection:
     """Every scenario that comes with the plugin, including those that belong to no set."""
     others = sorted({file.stem for file in _FOLDER.glob("*.toml")} - set(SETS["full"]))
-    return dict.fromkeys([*library(), *(each for name in others for each in _read(name))])
+    return _in_files([*SETS["full"], *others])
 
 
-def files_for(separator: Separator) -> list[str]:
+def _files_for(separator: Separator) -> list[str]:
     """The files that the standard set has only for separators like this one."""
     if separator.form.scenario_file:
         return [separator.form.scenario_file]
@@ -73,15 +71,13 @@ def select(
     choices: Choice | Iterable[Choice],
     folders: Sequence[Path] = (Path(),),
     own: Selection | None = None,
-    files: Sequence[str] | None = None,
-    own_sets: Mapping[str, Sequence[str]] | None = None,
+    separator: Separator | None = None,
 ) -> Selection:
     """Resolve sets, globs of names, ``FILE.toml`` and ``FILE.toml::GLOB``.
 
     A file is looked for in ``folders``, and a glob is matched against ``own`` and the library.
-    ``!GLOB`` takes scenarios out of those that were chosen before it. ``files`` are those that
-    ``files_for`` gives for the separator, and are added to the sets "standard" and "full".
-    ``own_sets`` gives the files that take the place of a set, as ``Form.own_sets`` does.
+    ``!GLOB`` takes scenarios out of those that were chosen before it. With a ``separator``, each
+    set and glob gives the scenarios that suit it.
     """
     chosen: Selection = {}
     several = isinstance(choices, Iterable) and not isinstance(choices, str)
@@ -90,12 +86,9 @@ def select(
             left_out = matching(choice[1:], [*shipped(), *chosen])
             chosen = {each: file for each, file in chosen.items() if each not in left_out}
             continue
-        if own_sets and isinstance(choice, str) and choice in own_sets:
-            chosen |= dict.fromkeys(each for name in own_sets[choice] for each in _read(name))
-            continue
         found = _resolve(choice, folders, own or {})
-        if files is not None and isinstance(choice, str):
-            found = _suited_to_the_separator(found, choice, files)
+        if separator is not None and isinstance(choice, str):
+            found = _suited_to(separator, choice, found)
         chosen |= found
     for name, count in Counter(scenario.name for scenario in chosen).items():
         if count > 1:
@@ -105,16 +98,25 @@ def select(
     return chosen
 
 
-def _suited_to_the_separator(found: Selection, choice: str, files: Sequence[str]) -> Selection:
+def _suited_to(separator: Separator, choice: str, found: Selection) -> Selection:
+    if choice in separator.form.own_sets:
+        return _in_files(separator.form.own_sets[choice])
+    files = _files_for(separator)
     if choice in ("standard", "full"):
-        return found | dict.fromkeys(scenario for name in files for scenario in _read(name))
-    if choice == "online" and "rooms" in files:
-        return dict.fromkeys(_read("online-rooms"))
-    # A glob such as noise-* should not bring in a skipped test for every undeclared kind.
-    unsuited = [name for name in (*_BY_KIND, _PARTIAL_FIT) if name not in files]
-    undeclared = {each for name in (*unsuited, *_ONLY_IF_NAMED) for each in _read(name)}
-    suited = {each: file for each, file in found.items() if file or each not in undeclared}
+        return found | _in_files(files)
+    # A glob such as *-offset should not bring in tests that were made for other separators.
+    undeclared = _in_files(name for name in (*_BY_KIND, _PARTIAL_FIT) if name not in files)
+    suited = {
+        each: file
+        for each, file in found.items()
+        if each not in shipped()
+        or (each not in undeclared and each.model in separator.form.usual_models)
+    }
     return suited or found
+
+
+def _in_files(names: Iterable[str]) -> Selection:
+    return dict.fromkeys(scenario for name in names for scenario in _read(name))
 
 
 def matching(glob: str, scenarios: Iterable[Scenario]) -> list[Scenario]:

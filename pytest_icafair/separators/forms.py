@@ -23,7 +23,9 @@ class Form:
     fuzz_bounds: Mapping[str, Any] = field(default_factory=dict)
     # Why ``fuzz`` cannot search its problems, if it cannot.
     why_not_fuzzed: str | None = None
-    # For a form that can be given no ordinary scenario: the files that take each set's place.
+    # A glob brings in shipped scenarios of other models only if it matches none of these.
+    usual_models: tuple[str, ...] = ("instantaneous", "convolutive")
+    # The files that take a set's place, if the set's own scenarios do not suit this form.
     own_sets: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
     # The kinds of source that it can declare.
     kinds: tuple[str, ...] = KINDS
@@ -38,6 +40,7 @@ STFT = Form(
     model="convolutive",
     scenario_file="rooms",
     fuzz_bounds={"rooms": True},
+    own_sets={"online": ("online-rooms",)},
 )
 DATASETS = Form(
     "a separator of several data sets",
@@ -47,6 +50,7 @@ DATASETS = Form(
         "fuzz cannot search problems of several data sets, because no threshold is calibrated for "
         "an arbitrary one. Use conformance, with a Scenario(n_datasets=...) for other sizes."
     ),
+    usual_models=("multiset",),
     own_sets={
         "quick": ("multiset-quick",),
         "standard": ("multiset-quick", "multiset"),

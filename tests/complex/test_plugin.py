@@ -2,7 +2,9 @@
 
 import pytest
 
+from pytest_icafair import reference
 from pytest_icafair.scenario.library import library, select
+from pytest_icafair.separators import adapt
 
 HEAD = """
 import numpy as np
@@ -23,7 +25,8 @@ def _no_cached_test_files(monkeypatch):
 
 
 def test_other_sets_and_globs_stay_real():
-    for scenarios in (library("full"), select(["*-offset", "parity-*", "promise-*"], files=[])):
+    globbed = select(["*-offset", "parity-*", "promise-*"], separator=adapt(reference.jade))
+    for scenarios in (library("full"), globbed):
         assert not any(each.complex for each in scenarios)
 
 

@@ -9,7 +9,7 @@ from pytest_icafair import check, reference
 from pytest_icafair.scenario.library import select
 from tests import panel
 
-PARITY = [each for each in select("parity-*") if each.rt60 is None]
+PARITY = [each for each in select("parity-*") if each.model == "instantaneous"]
 
 
 def other_jade(X, n_sources):
