@@ -52,9 +52,8 @@ def diagnose_matrix(
     )
     findings = [replace(each, is_undone=True) for each in itertools.islice(causes, 1)]
     # The findings below look only at WA, which leaves out any sources that count as noise.
-    should_describe = not findings and mixture.n_asked == len(mixture.sources) <= len(
-        mixture.mixing
-    )
+    n_channels, n_sources = mixture.mixing.shape
+    should_describe = not findings and mixture.n_asked == n_sources <= n_channels
     if should_describe and score.unmixing is not None and score.outputs is not None:
         findings += _describe_outputs(score.unmixing, score.outputs, mixture)
         findings += _kinds_that_failed(score, mixture)

@@ -141,7 +141,7 @@ def test_advice_on_an_unreachable_fraction_works_when_followed():
         ("W", "is a str"),
         ((W @ X).T, "transposed: return its .T"),
         (W[:, :3], r"shape \(outputs, 4\)"),
-        (np.ones((33, 4)), r"The unmixing must have .* not \(33, 4\)"),
+        (np.ones((33, 4)), r"with at most 32 outputs, not \(33, 4\)"),
         (W[0], r"not \(4,\)"),
         (W * np.nan, "NaN or infinity in the unmixing"),
         (W * 1j + W[::-1], "complex values"),

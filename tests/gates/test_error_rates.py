@@ -21,7 +21,7 @@ def rule_of(scenario, **effort):
     for separator, like in SEPARATORS:
         adapted = adapt(separator)
         adapted = adapted.with_kinds(adapted.form.kinds)
-        adapted.abilities.update(["seed", "max_iter"])
+        adapted.abilities.update(["seed", "max_iter", "partial_fit"])
         planned = plan(adapted, scenario, Effort(**effort), adapt(like, KINDS))
         if isinstance(planned, Plan):
             return planned.rule
@@ -32,8 +32,9 @@ def rule_of(scenario, **effort):
 def test_a_sound_separator_fails_no_scenario_more_often_than_stated(effort):
     rates = {}
     for scenario in shipped():
-        # In a room or on several data sets, robustness asks for 90% of draws, as accuracy does.
-        is_lenient = scenario.kind == "accuracy" or scenario.model != "instantaneous"
+        # These robustness scenarios ask for 90% of draws, as accuracy does, and the docs say so.
+        is_lenient = scenario.model in ("convolutive", "multiset") or scenario.pass_rate == 0.9
+        is_lenient |= scenario.kind == "accuracy"
         rates[rule_of(scenario, **effort), 0.9 if is_lenient else 0.97] = scenario.name
     assert [name for key, name in rates.items() if exact(*key)[0] > 1e-5] == []
 

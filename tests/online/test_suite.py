@@ -45,7 +45,7 @@ def test_options_and_reports(user):
 
 def test_like_adds_parity_on_ordinary_problems(user):
     write(user, 'conformance(reference.jade, scenarios="online-steady", like=reference.efica)')
-    result, results = user.results()
+    _, results = user.results()
     outcomes = {each["scenario"]: each["outcome"] for each in results}
     assert outcomes.pop("online-steady") == "passed"
     assert outcomes
