@@ -15,9 +15,6 @@ numpydoc_show_class_members = False
 toc_object_entries_show_parents = "hide"
 add_module_names = False
 
-# The navigation may list a page that does not exist. A link to such a page is still an error.
-suppress_warnings = ["toc.not_readable"]
-
 html_theme = "furo"
 html_title = f"{project} {release}"
 html_show_copyright = False
