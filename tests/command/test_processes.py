@@ -154,6 +154,7 @@ def test_hangs_that_are_not_in_a_row_do_not_add_up(here, separator_of):
 
 @pytest.mark.usefixtures("hangs_time_out")
 @pytest.mark.parametrize("lengths", [[701, 702, 703, 1000], [1000, 701, 702, 703, 1001]])
+@pytest.mark.slow
 def test_known_hangs_do_not_fail_the_next_test(here, persistent, lengths):
     hang_on_short_input = 'action = "hang" if len(open(given).readlines()) < 800 else action'
     here.write("toy.py", TOY.replace('note("calls"', f'{hang_on_short_input}; note("calls"'))
@@ -176,6 +177,7 @@ def test_what_is_printed_does_not_pile_up(here, monkeypatch):
     assert process.status == 0
 
 
+@pytest.mark.slow
 def test_a_dropped_command_ends_its_process_and_any_children(here, persistent):
     assert check(command(TOY_LINE + " orphan", persistent=persistent), "known.toml")
     gc.collect()
@@ -183,6 +185,7 @@ def test_a_dropped_command_ends_its_process_and_any_children(here, persistent):
 
 
 @pytest.mark.parametrize("workers", [0, pytest.param(1, marks=pytest.mark.slow)])
+@pytest.mark.slow
 def test_ctrl_c_leaves_nothing(here, persistent, workers):
     made = f"command({TOY_LINE + ' hang'!r}, persistent={persistent})"
     here.write("test_it.py", f"from pytest_icafair import *\ntest_it = conformance({made})")
@@ -224,6 +227,7 @@ def end_pytest_once_the_toy_has_a_child(here, number, *arguments, when=lambda: T
         pytest.param(signal.SIGTERM, 1, marks=pytest.mark.slow),
     ],
 )
+@pytest.mark.slow
 def test_a_signal_that_ends_pytest_leaves_nothing(here, persistent, number, workers):
     made = f"command({TOY_LINE + ' hang'!r}, persistent={persistent})"
     here.write("test_it.py", f"from pytest_icafair import *\ntest_it = conformance({made})")
@@ -233,6 +237,7 @@ def test_a_signal_that_ends_pytest_leaves_nothing(here, persistent, number, work
     assert_nothing_is_left(here)
 
 
+@pytest.mark.slow
 def test_a_signal_between_fits_ends_a_persistent_program(here):
     here.write(
         "test_it.py",
@@ -250,6 +255,7 @@ def test_a_signal_between_fits_ends_a_persistent_program(here):
 
 
 @pytest.mark.parametrize("handler", [signal.SIG_DFL, signal.SIG_IGN, print])
+@pytest.mark.slow
 def test_a_command_leaves_the_signal_handlers_as_it_found_them(here, handler):
     gc.collect()  # ends any persistent program that an earlier test dropped
     original = signal.signal(signal.SIGHUP, handler)

@@ -17,6 +17,7 @@ def test_a_loop_is_at_most_six_lines(name):
     assert len(FILES[name].splitlines()[1:]) <= 6
 
 
+@pytest.mark.slow
 def test_the_examples_run(here):
     install("fastICA", here.path)
     for index, code in enumerate(blocks(PAGE, "python")):

@@ -41,6 +41,7 @@ def test_the_rerun_line_holds_the_template_and_the_sources(here):
 
 
 @pytest.mark.parametrize("action", ["crash", "wrong"])
+@pytest.mark.slow
 def test_a_failure_leads_to_its_very_input(here, persistent, action):
     made = f"command({f'{TOY_LINE} {action}'!r}, persistent={persistent})"
     here.write("test_it.py", f"{IMPORT}test_it = conformance({made})")
@@ -117,6 +118,7 @@ def test_variants_share_a_process_that_ends_with_the_run(here):
     assert (here.path / "ended").exists()
 
 
+@pytest.mark.slow
 def test_a_baseline_knows_a_command_from_a_file_or_the_option(here):
     made = f"command({TOY_LINE.replace(' {', '  {')!r}, persistent=True, timeout=99)"
     here.write("test_it.py", f"{IMPORT}test_it = conformance({made})")
@@ -127,6 +129,7 @@ def test_a_baseline_knows_a_command_from_a_file_or_the_option(here):
     assert "Compared 1 results" in result.text
 
 
+@pytest.mark.slow
 def test_like_compares_a_command_with_a_function(here):
     here.write("jade.py", JADE)
     here.write("mine.py", f"{IMPORT}port = command({JADE_LINE!r}, persistent=True)")

@@ -99,6 +99,7 @@ for line in sys.stdin:
 
 
 @pytest.mark.parametrize(("tolerance", "outcome"), [(1e-10, "passed"), (1e-16, "failed")])
+@pytest.mark.slow
 def test_a_program_is_asked_for_the_rank_after_rounding(tmp_path, tolerance, outcome):
     (tmp_path / "ica.py").write_text(RANK_PROGRAM)
     line = f'"{sys.executable}" "{tmp_path / "ica.py"}" {tolerance} {{input}} {{output}}'
@@ -169,6 +170,7 @@ def sobi_of(sweeps):
 
 
 @pytest.mark.parametrize(("sweeps", "status"), [(50, 0), (2, 1)])
+@pytest.mark.slow
 def test_a_second_order_method_gets_a_range_of_sizes(run, sweeps, status):
     result, results = run(f"conformance(sobi_of({sweeps}), sources=['coloured'])")
     assert result.ret == status
@@ -182,6 +184,7 @@ def slow_route(X, seed, max_iter=200):
     return reference.jade(X)
 
 
+@pytest.mark.slow
 def test_a_slower_route_fails_the_baseline_of_a_method_that_reports_no_count(run, monkeypatch):
     call, baseline = "conformance(slow_route)", "--icafair-baseline=b.json"
     monkeypatch.setenv("STEPS", "5")

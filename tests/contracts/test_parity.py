@@ -49,6 +49,7 @@ def test_one_estimator_passes(name):
 
 
 @pytest.mark.parametrize("name", DIFFERENT)
+@pytest.mark.slow
 def test_another_estimator_fails_in_at_most_twenty_fits_a_side(name):
     ours, like = DIFFERENT[name]
     calls, failed = [], 0

@@ -93,6 +93,7 @@ def test_standard_fails_each_faulty_separator_for_its_own_fault(name):
     ],
     ids=lambda each: getattr(each, "__name__", ""),
 )
+@pytest.mark.slow
 def test_sound_separators_pass_all_of_standard(separator, least):
     assert_sound(separator, STANDARD.values(), least)
 
@@ -125,6 +126,7 @@ def test_no_gate_is_vacuous(scenario):
 
 
 @pytest.mark.parametrize(("name", "most"), [("quick", 50), ("standard", 450)])
+@pytest.mark.slow
 def test_the_sets_keep_to_their_budgets(name, most):
     verdicts = [check(FastICA(), scenario) for scenario in library(name)]
     assert sum(verdict.trials for verdict in verdicts) <= most

@@ -35,6 +35,7 @@ def maximum_likelihood(mixture, shape, sigma):
 
 
 @pytest.mark.parametrize(("shape", "sigma"), [(1, 0.03), (1, 0.2), (4, 0.01), (8, 0.05)])
+@pytest.mark.slow
 def test_it_agrees_with_simulated_maximum_likelihood(shape, sigma):
     draws = [noisy_mixture(sources=shape, sigma=sigma, condition=1, rng=seed) for seed in range(40)]
     errors = [1 / metrics.sinr(maximum_likelihood(m, shape, sigma), m.mixing, sigma) for m in draws]

@@ -53,6 +53,7 @@ def test_a_failure_is_explained_in_the_reports_and_can_be_rerun(user, suite):
 @pytest.mark.parametrize(
     ("changed", "arguments"), [("cca(X[..., :700])", []), ("2 * cca(X)", ["--icafair-exact"])]
 )
+@pytest.mark.slow
 def test_a_baseline_finds_a_change(user, suite, changed, arguments):
     line = "test_it = conformance(multiset(lambda X: {}), scenarios='quick')"
     suite(line.format("cca(X)"))

@@ -77,6 +77,7 @@ def test_harmless_changes_pass(user, stored, monkeypatch):
     user.run(*BASELINE, LOW, subprocess=True).assert_outcomes(passed=1)
 
 
+@pytest.mark.slow
 def test_an_improvement_is_reported(user, monkeypatch):
     user.write("mine.py", SEPARATOR)
     arguments = *BASELINE, "--icafair-scenarios=noise-long-sub-gaussian"
@@ -155,6 +156,7 @@ def test_unchanged_code_costs_no_more_than_a_plain_run(user):
     assert compared == plain
 
 
+@pytest.mark.slow
 def test_a_loss_on_one_draw_in_eight_fails_the_run(user, monkeypatch):
     user.write("mine.py", SEPARATOR)
     arguments = *BASELINE, "--icafair-scenarios=noise-*"

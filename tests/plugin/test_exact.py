@@ -75,6 +75,7 @@ def test_a_baseline_without_answers_cannot_pass_an_exact_run(user):
 
 
 @pytest.mark.parametrize(("how", "most"), [([], 550), (["--icafair-fast"], 160)], ids=str)
+@pytest.mark.slow
 def test_storing_standard_keeps_to_its_budget(user, how, most):
     user.write("mine.py", "from tests.contracts.models import *\nica = as_function(Sound)")
     results = user.results(*ARGUMENTS[:2], UPDATE, *how)[1]

@@ -68,6 +68,7 @@ def test_the_rerun_of_a_late_crash_in_an_update_crashes_too(user, run):
     assert "failed at once, on draw 10" in user.rerun(result).text
 
 
+@pytest.mark.slow
 def test_the_rerun_of_ones_own_parity_scenario_compares_again(user):
     user.write("mine.toml", '[[scenario]]\nname = "mine"\ncontract = "parity"\nn_sources = 6')
     result = user.run(

@@ -76,6 +76,7 @@ def test_a_variant_costs_one_fit_and_an_ignored_option_is_named(user, write):
     ("broken", "failed", "follows"),
     [("b == 'y'", 12, "b='y': changing it"), ("a == 2 and b == 'x'", 4, "a=2, b='x' together")],
 )
+@pytest.mark.slow
 def test_a_failure_says_what_it_follows_and_is_printed_once(user, write, broken, failed, follows):
     write(broken=broken)
     result = user.run("-k", "noise", "-rN")

@@ -64,6 +64,7 @@ def test_real_libraries_need_no_adapter_and_xdist_changes_nothing(user, target):
 
 
 @pytest.mark.parametrize("through", ["option", "conformance", "file"])
+@pytest.mark.slow
 def test_every_failure_gives_a_command_that_reruns_just_that_case(user, through):
     suite(user, "scenarios='quick'", "panel.zca")
     user.write("my checks.toml", '[[scenario]]\nname = "é [x]"\nsweep.sigma = [0.1, 0.11]')
@@ -201,6 +202,7 @@ def test_ctrl_c_stops_it_cleanly(user, mode):
     result.assert_outcomes()
 
 
+@pytest.mark.slow
 def test_any_name_runs_under_an_ascii_locale(user, monkeypatch):
     name = "café\u00a0👨\u200d🔧"
     user.write("own.toml", f'[[scenario]]\nname = "{name}"')

@@ -11,6 +11,7 @@ def interference_db(separator, mixtures):
 
 
 @pytest.mark.parametrize("shape", [4, 8])
+@pytest.mark.slow
 def test_efica_comes_near_the_cramer_rao_bound_and_beats_fastica(shape):
     mixtures = [noisy_mixture(4, 10_000, sources=shape, sigma=0, rng=seed) for seed in range(80)]
     kappa = shape**2 * special.gamma(2 - 1 / shape) * special.gamma(3 / shape)
@@ -31,6 +32,7 @@ def test_efica_leaves_a_saddle_point():
 
 @pytest.mark.parametrize("n_sources", [2, 5])
 @pytest.mark.parametrize("by_bin", [False, True], ids=["real", "complex"])
+@pytest.mark.slow
 def test_pham_cardoso_agrees_with_pyriemann(n_sources, by_bin):
     ajd = pytest.importorskip("pyriemann.geometry.ajd")
     rng = np.random.default_rng(0)

@@ -127,6 +127,7 @@ def test_several_targets_are_compared_on_identical_draws(user):
     assert f"{(low + high) / 2:+.2f} ± {(high - low) / 2:.2f}" in result.text
 
 
+@pytest.mark.slow
 def test_the_users_matplotlib_settings_do_not_reach_the_charts(report, monkeypatch):
     def charts(page):
         return re.findall('src="data:[^"]*', page)

@@ -80,6 +80,7 @@ def test_a_measurement_has_30_draws_unless_it_crashes():
     assert (crashed.outcome, len(crashed.scores_db)) == ("failed", 20)
 
 
+@pytest.mark.slow
 def test_the_first_defined_leads_under_xdist_and_in_any_order(user):
     user.write("conftest.py", "def pytest_collection_modifyitems(items): items.reverse()")
     user.write(

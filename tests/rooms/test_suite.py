@@ -63,6 +63,7 @@ def test_fixture(ica_room_mixture):
     assert "rt60 = " in result.text
 
 
+@pytest.mark.slow
 def test_the_reference_is_like_another_auxiva_and_unlike_an_fdica():
     bss = pytest.importorskip("pyroomacoustics").bss
     theirs = time_frequency(lambda Z: bss.auxiva(Z), axes="frames, bins, channels")
