@@ -46,8 +46,7 @@ def parameters_of(function: Callable[..., Any], doc: str) -> tuple[Parameter, ..
         declared = [*_from_annotation(parameter.annotation), *_from_constraints(function, name)]
         if isinstance(default, bool) or (default is None and re.search(r"\bbool", kind)):
             declared += [True, False]
-        if isinstance(default, str) and (braces := re.search(r"\{(.*)\}", kind)):
-            declared += _QUOTED_WORD.findall(braces[1])
+        declared += _from_braces(text, default)
         mentioned = _QUOTED_WORD.findall(f"{kind} {prose}") if isinstance(default, str) else []
         found.append(
             Parameter(
@@ -107,6 +106,17 @@ def _from_annotation(annotation: Any) -> Iterator[Any]:
     else:
         for argument in typing.get_args(annotation):
             yield from _from_annotation(argument)
+
+
+def _from_braces(description: str, default: Any) -> list[Any]:
+    """The values in a type such as ``{4, 'tanh'}``, which may go on over several lines."""
+    if not (braces := re.match(r"[^\n{]*\{([^{}]*)\}", description)):
+        return []
+    with suppress(ValueError, SyntaxError):  # some entries are in words, such as "callable"
+        values = list(filter(is_literal, ast.literal_eval(f"[{braces[1]}]")))
+        if repr(default) in map(repr, values):
+            return values
+    return _QUOTED_WORD.findall(braces[1]) if isinstance(default, str) else []
 
 
 def _from_constraints(function: Any, name: str) -> Iterator[Any]:

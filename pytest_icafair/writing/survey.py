@@ -176,7 +176,8 @@ class Surveyor:
         if survey.kinds and self._separates(first, changes=_HARD).problem is None:
             problems.append((first, _HARD))
         for parameter in self._candidates():
-            name, values = parameter.name, [parameter.default, *_other_values(parameter)]
+            name, other_values = parameter.name, _other_values(parameter)
+            values = [parameter.default, *other_values[:_MOST_VALUES]]
             reasons = [why for names, why in _NOT_OPTIONS.items() if re.search(names, name.lower())]
             if len(survey.options) >= _MOST_OPTIONS:
                 reasons.append("there are enough options already")
@@ -194,6 +195,9 @@ class Surveyor:
                     self._place(survey, parameter, value, problems)
                 else:
                     survey.left_out[f"{name}={value!r}"] = _TOO_SLOW
+            for value in other_values[_MOST_VALUES:]:
+                if value in parameter.declared_values:
+                    survey.left_out[f"{name}={value!r}"] = "there are enough values already"
         if not (survey.options or survey.broken_options or survey.narrow_options):
             self._recipe = without_options
         return survey
@@ -259,4 +263,4 @@ def _other_values(parameter: Parameter) -> list[Any]:
     if parameter.is_required or parameter.default is ...:
         return []
     values = [*parameter.declared_values, *parameter.mentioned_values]
-    return [value for value in values if repr(value) != repr(parameter.default)][:_MOST_VALUES]
+    return [value for value in values if repr(value) != repr(parameter.default)]

@@ -7,6 +7,7 @@ from pytest_icafair._validation import BadInput
 from pytest_icafair.writing.answers import try_call
 from pytest_icafair.writing.calls import CallSearch
 from pytest_icafair.writing.feeds import FEEDS
+from pytest_icafair.writing.parameters import parameters_of
 from pytest_icafair.writing.recipe import Recipe, adapter_of
 from pytest_icafair.writing.source import load
 from pytest_icafair.writing.survey import Survey, Surveyor
@@ -63,6 +64,22 @@ def test_choices_are_read_from_annotations_constraints_docstrings_and_defaults()
         "verbose": (True, False),
     }
     assert values("sklearn.decomposition:FastICA")["fun"] == ("cube", "exp", "logcosh")
+
+
+@pytest.mark.parametrize(
+    ("entry", "default", "values"),
+    [
+        ("{4, 6, 'tanh',\n     'exp'}, default=6", 6, (4, 6, "tanh", "exp")),
+        ("{'a', 'b'} or callable", "a", ("a", "b")),
+        ("{'a',\n     'b', callable}", "a", ("a", "b")),
+        ("{None, 'pca'}", None, (None, "pca")),
+        ("{array-like, sparse matrix}", None, ()),
+        ("dict\n    For example {1, 2}.", 1, ()),
+    ],
+)
+def test_a_set_of_values_in_a_docstring_may_hold_numbers_and_be_wrapped(entry, default, values):
+    (parameter,) = parameters_of(lambda contrast=default: None, f"contrast : {entry}\n    Text.")
+    assert parameter.declared_values == values
 
 
 def test_matrices_that_are_not_one_for_each_bin_are_no_answer():
