@@ -147,7 +147,8 @@ def _report(survey: Survey, revision: Revision, say: Callable[[str], None]) -> N
         by_cause.setdefault(result.cause, []).append(result)
     for results in by_cause.values():
         scenarios = list(dict.fromkeys(result.scenario for result in results))
-        say(f"\nFinding in {some(scenarios)}:")
+        options = f" (shown with {results[0].variant})" if results[0].variant else ""
+        say(f"\nFinding in {some(scenarios)}{options}:")
         # Its rerun line would name the draft, which is gone.
         message = results[0].message.partition("\n\nSeed ")[0] or f"It {results[0].reason}."
         for line in message.splitlines():
