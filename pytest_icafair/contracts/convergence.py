@@ -34,11 +34,15 @@ def owns_up_when_cut_short(trial: Trial) -> None:
     if trial.separates(early.answer):
         raise NotApplicable("needs a separator that takes more than one iteration")
     has_new_warning = bool(early.warnings - full.warnings)
-    if early.answer.converged or not (says_it_did_not_converge(early) or has_new_warning):
-        raise BadAnswer(
-            "With max_iter=1 it has not separated the sources, and does not say so. Warn that it "
-            "did not converge, or return Separation(converged=False)."
-        )
+    if early.answer.converged:
+        advice = "It reports that it converged. Report that only if the stopping rule was met."
+    elif says_it_did_not_converge(early) or has_new_warning:
+        return
+    else:
+        advice = "Warn that it did not converge, or report converged as False."
+    raise BadAnswer(
+        f"With max_iter=1 it has not separated the sources, and does not say so. {advice}"
+    )
 
 
 def stops_on_an_easy_problem(trial: Trial) -> None:

@@ -108,7 +108,8 @@ def options_matter(trial: Trial) -> None:
         raise NotApplicable("needs options= with two values of some option")
     trial.judge(trial.fit())
     if identical := trial.identical_options():
-        raise BadAnswer(" ".join(["Options that matter were promised.", *identical]))
+        advice = "If two values are names for the same thing, list only one."
+        raise BadAnswer(" ".join(["Options that matter were promised.", *identical, advice]))
 
 
 def refuses_nan(trial: Trial) -> None:

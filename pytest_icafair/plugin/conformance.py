@@ -231,7 +231,8 @@ class Conformance(Suite):
         if test.known and not record.separates:
             separates = self._separates_at_all(variant, scenario.model, test.options.seed)
             return replace(record, separates=separates)
-        if record.failure and variant.choice and not test.known:
+        is_about_one_variant = variant.choice and scenario.contract != "options-matter"
+        if record.failure and is_about_one_variant and not test.known:
             return replace(record, failure=with_option_to_blame(record.failure, variant, plan_with))
         return record
 

@@ -200,7 +200,7 @@ FAULTY = {
     "silent-when-cut-short": (
         twin(report=lambda s, steps, _: Sound.report(s, steps, True)),
         "owns-up",
-        "does not say so",
+        "does not say so. It reports that it converged",
     ),
     "never-stops": (twin(stops=lambda s, change: False), "stops", "never fires"),
     "reports-the-limit": (twin(report=reports(lambda s, _: s.max_iter)), "stops", "the limit"),
