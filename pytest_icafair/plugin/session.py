@@ -174,7 +174,9 @@ class Session:
         suites = as_shown(of_suites(self._results))
         in_full = self._options.shows_table(len(suites))
         wrote = [f"Wrote {', '.join(self._written)}."] if self._written else []
-        if lines := summary_lines(suites, [self._notes, wrote, self._errors], in_full=in_full):
+        # No test need have failed, so pytest's own last line may not show these.
+        errors = [f"FAILED: {error}" for error in self._errors]
+        if lines := summary_lines(suites, [self._notes, wrote, errors], in_full=in_full):
             terminalreporter.section("icafair")
         for line in lines:
-            terminalreporter.line(line, red=line in self._errors, bold=line in self._errors)
+            terminalreporter.line(line, red=line in errors, bold=line in errors)
