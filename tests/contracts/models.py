@@ -200,7 +200,12 @@ FAULTY = {
     "silent-when-cut-short": (
         twin(report=lambda s, steps, _: Sound.report(s, steps, True)),
         "owns-up",
-        "does not say so. It reports that it converged",
+        "does not say so",
+    ),
+    "always-converged": (
+        twin(report=lambda s, steps, _: vars(s).update(n_iter_=steps, converged_=True)),
+        "owns-up",
+        "It reports that it converged",
     ),
     "never-stops": (twin(stops=lambda s, change: False), "stops", "never fires"),
     "reports-the-limit": (twin(report=reports(lambda s, _: s.max_iter)), "stops", "the limit"),

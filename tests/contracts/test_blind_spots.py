@@ -216,11 +216,7 @@ def standardised_mixing(X):
     ("separator", "scenario", "finding"),
     [
         (transposed_whitening, "noise-super-gaussian", "The whitening matrix is transposed"),
-        (
-            faults.FAULTY["one-mean-for-all"],
-            "contract-input-unchanged",
-            "passes without the awkward",
-        ),
+        (faults.FAULTY["one-mean-for-all"], "robust-offset", "passes without the awkward"),
         (standardised_mixing, "noise-mixed", "The mixing matrix is standardised"),
         (FastICA(whiten_solver="eigh"), "robust-tiny-units", "passes without the awkward"),
         (faults.infomax_without_the_extension, "noise-sub-gaussian", "would switch off the check"),
@@ -240,3 +236,14 @@ def test_no_declaration_is_advised_for_a_failure_that_follows_an_option(run):
     text = run(f"conformance({ica}, options={options}, scenarios='noise-sub-gaussian')")[0].text
     assert "The failure follows f=" in text
     assert "declare" not in text
+
+
+def test_a_fault_on_offsets_is_not_taken_for_a_changed_input():
+    """Listing that test as a known failure would switch its check off everywhere."""
+
+    def never_centres(X):
+        return reference.jade(np.hstack([X, -X]))
+
+    assert check(never_centres, "robust-offset").outcome == "failed"
+    assert check(never_centres, "contract-input-unchanged").passed
+    assert check(faults.centres_in_place, "contract-input-unchanged").outcome == "failed"
