@@ -229,7 +229,8 @@ class Conformance(Suite):
         """Make the further fits that a failure needs."""
         variant = test.case.variant
         if test.known and not record.separates:
-            separates = self._separates_at_all(variant, scenario.model, test.options.seed)
+            model = scenario.declaring(self.separator.kinds).problem.model
+            separates = self._separates_at_all(variant, model, test.options.seed)
             return replace(record, separates=separates)
         is_about_one_variant = variant.choice and scenario.contract != "options-matter"
         if record.failure and is_about_one_variant and not test.known:

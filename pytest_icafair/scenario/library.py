@@ -26,6 +26,7 @@ _FOLDER = (_PACKAGE if (_PACKAGE / "scenarios").is_dir() else _PACKAGE.parent) /
 _BY_KIND = ("non-stationary", "coloured")
 # The file for estimators that have partial_fit, which all others would skip.
 _PARTIAL_FIT = "partial-fit"
+_STREAMS = ("online", "online-rooms")
 # The files that make up each set.
 SETS = {
     "quick": ("quick",),
@@ -105,7 +106,8 @@ def _suited_to(separator: Separator, choice: str, found: Selection) -> Selection
     if choice in ("standard", "full"):
         return found | _in_files(files)
     # A glob such as *-offset should not bring in tests that were made for other separators.
-    undeclared = _in_files(name for name in (*_BY_KIND, _PARTIAL_FIT) if name not in files)
+    optional = (*_BY_KIND, _PARTIAL_FIT, *_STREAMS)
+    undeclared = _in_files(name for name in optional if name not in files)
     suited = {
         each: file
         for each, file in found.items()

@@ -237,7 +237,10 @@ class Scenario:
 
     @property
     def model(self) -> str:
-        """The ``model`` of its mixtures, as far as that is known without drawing one."""
+        """The ``model`` of its mixtures, as far as that is known without drawing one.
+
+        A stream counts as instantaneous, so that ``like`` and ``promises`` add the usual tests.
+        """
         return _PROBLEMS.get(self._selector or "", Noisy).usual_model
 
     @property

@@ -114,3 +114,20 @@ def test_writing_a_test_file_says_that_it_tries_only_real_signals(user):
     result = user.run("--icafair=mine:ica", "--icafair-write=test_it.py", subprocess=True)
     assert "Only real signals were tried" in result.text
     assert not (user.path / "test_it.py").exists()
+
+
+def test_a_known_failure_on_a_complex_draw_of_ones_own(user):
+    suite(
+        user,
+        """
+def only_complex(X):
+    assert np.iscomplexobj(X)
+    return jade(X)
+
+mine = Scenario(name="mine", draw=lambda rng: noisy_mixture(complex=True, rng=rng), fraction=0.999)
+test_it = conformance(only_complex, scenarios=mine, xfail={"mine": "too strict"})
+""",
+    )
+    result = user.run()
+    result.assert_outcomes(xfailed=1)
+    assert result.ret == pytest.ExitCode.OK

@@ -11,7 +11,8 @@ ORDINARY = {"instantaneous", "convolutive"}
 
 
 def models(choice, separator):
-    return {each.model for each in select(choice, separator=adapt(separator))}
+    chosen = select(choice, separator=adapt(separator))
+    return {each.declaring(["super-gaussian"]).problem.model for each in chosen}
 
 
 @pytest.mark.parametrize("glob", ["*", "*int16", "*-offset", "parity-*", "promise-*"])
