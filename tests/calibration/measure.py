@@ -5,7 +5,6 @@ import numpy as np
 from pytest_icafair.contracts.model import Usage
 from pytest_icafair.gates.attempt import attempt
 from pytest_icafair.gates.plan import Effort, Plan, plan
-from pytest_icafair.mixtures.sources import KINDS
 from pytest_icafair.separators import adapt
 from tests import panel
 
@@ -37,7 +36,8 @@ def margin_db(score):
 
 def plan_for(separator, scenario, seed):
     """The plan for a method that is taken to separate any kind of source, and any count."""
-    adapted = adapt(separator, KINDS)
+    adapted = adapt(separator)
+    adapted = adapted.with_kinds(adapted.form.kinds)
     adapted.abilities.update(["n_sources", "seed"])
     return plan(adapted, scenario, Effort(seed=seed))
 

@@ -110,19 +110,33 @@ def test_the_sound_panel_passes_the_accuracy_scenarios(name):
     assert_sound(panel.BY_DISTRIBUTION[name], accuracy, 20)
 
 
-@pytest.mark.slow
-@pytest.mark.parametrize(
+each_gate = pytest.mark.parametrize(
     "scenario",
     [each for each in shipped() if each.contract != "parity" and not each.n_datasets],
     ids=lambda s: s.name,
 )
-def test_no_gate_is_vacuous(scenario):
-    for variant in {replace(scenario, contract=None).declaring([kind]) for kind in KINDS}:
+
+
+def pass_rates_of_doing_nothing(scenario, kinds, draws):
+    for variant in {replace(scenario, contract=None).declaring([kind]) for kind in kinds}:
         for by_bin in {False, variant.rt60 is not None or variant.min_bin_mer_db is not None}:
-            size = variant.problem.size
-            draws = 4 if size.n_sources * size.n_samples > 2e5 else 12
             margins = measure(non_separators(by_bin), variant, seed=0, draws=draws)
-            assert max((values >= 0).mean() for values in margins.values()) <= 0.25
+            yield from ((values >= 0).mean() for values in margins.values())
+
+
+@each_gate
+def test_no_gate_is_vacuous(scenario):
+    # One miss is enough here. The test below bounds the rate, for every kind of source.
+    rates = (max(pass_rates_of_doing_nothing(scenario, KINDS[:1], draws)) for draws in (1, 4))
+    assert any(rate < 1 for rate in rates)
+
+
+@pytest.mark.slow
+@each_gate
+def test_doing_nothing_passes_at_most_a_quarter_of_the_draws(scenario):
+    size = scenario.declaring(KINDS).problem.size
+    draws = 4 if size.n_sources * size.n_samples > 2e5 else 12
+    assert max(pass_rates_of_doing_nothing(scenario, KINDS, draws)) <= 0.25
 
 
 @pytest.mark.parametrize(("name", "most"), [("quick", 50), ("standard", 450)])
