@@ -79,6 +79,16 @@ def test_each_recipe_is_short_and_separates(library, code, module, user):
     assert result.ret == pytest.ExitCode.OK
 
 
+@pytest.mark.parametrize(("page", "library"), [("online", "oobss"), ("recordings", "tedana")])
+@pytest.mark.slow
+def test_an_example_that_needs_a_heavy_library_passes(page, library, user):
+    if not importlib.util.find_spec(library):
+        pytest.skip(f"needs {library}")
+    (code,) = blocks(ROOT / "docs" / f"{page}.md", "py")
+    user.write("test_example.py", code)
+    user.run(subprocess=True).assert_outcomes(passed=1)
+
+
 @pytest.mark.skipif(not shutil.which("actionlint"), reason="needs actionlint")
 def test_the_workflow_is_valid():
     (workflow,) = blocks(ROOT / "docs" / "ci.md", "yaml")

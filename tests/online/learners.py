@@ -53,10 +53,3 @@ class FixedBlocks(Learner):
         self.buffer_ = getattr(self, "buffer_", np.empty_like(X))
         self.buffer_[:] = X
         return super().partial_fit(self.buffer_)
-
-
-def online_auxiva(Z, forget=0.9, inner_iter=1):
-    from oobss import OnlineAuxIVA
-
-    model = OnlineAuxIVA(Z.shape[1], len(Z), forget=forget, inner_iter=inner_iter)
-    return np.stack([model.partial_fit(frame) for frame in Z.transpose(2, 0, 1)], axis=-1)

@@ -16,7 +16,7 @@ from pytest_icafair import (
 from pytest_icafair.scenario.drawing import draw
 from pytest_icafair.scenario.library import library
 
-from .learners import online_auxiva, track, tracker
+from .learners import track, tracker
 
 SHORT = {"learning": 0.5, "n_samples": 8000, "sigma": 0.03, "fraction": 0.01}
 
@@ -77,12 +77,6 @@ def test_a_room_is_scored_after_learning_as_signals_and_as_spectrograms(form):
     assert_sinr(form(outputs), mixture, fraction=0.5)
     with pytest.raises(Shortfall):
         assert_sinr(stft(mixture.X), mixture, fraction=0.04)
-
-
-@pytest.mark.slow
-def test_a_public_online_auxiva_passes_in_a_room():
-    pytest.importorskip("oobss")
-    assert check(time_frequency(online_auxiva), "online-room")
 
 
 @pytest.mark.parametrize(

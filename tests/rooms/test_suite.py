@@ -29,6 +29,7 @@ def test_options_like_and_promises(user):
     )
     outcomes = {(r["scenario"], r["variant"]): r["outcome"] for r in user.results(ONE)[1]}
     names = "room-2-sources", "parity-room", "promise-projected-back-room"
+    names += ("promise-projected-back-filters-room",)
     assert outcomes == {
         (name, variant): outcome
         for name in names

@@ -33,7 +33,7 @@ def test_options_findings_and_the_next_command(user):
     assert result.ret == pytest.ExitCode.OK
     assert_is_a_good_file(user, text)
     assert '[{"start_at": ["random", "identity"]}, {"contrast": ["broken"]}]' in text
-    assert "Finding in robust-int16:" in result.text
+    assert "Finding in robust-int16 (shown with " in result.text
     assert text.count("int16") == 1
     assert "Raises TypeError: floats only, 'please'" in text
     assert "centre=False: needs data that are already centred" in result.text
