@@ -113,7 +113,7 @@ CONTRACTS = PROMISES | {
     "input-unchanged": {"in Python"},
     "error-state": {"in Python"},
     "fit": {"fit"},
-    "fit-returns-self": {"fit"},
+    "fit-returns-self": {"fit", "get_params"},
     "transform": {"fit"},
     "exclusion": {"inverse", "one matrix"},
     "unreached-limit": {"iterations"},

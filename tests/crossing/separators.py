@@ -95,7 +95,7 @@ KINDS = {
     "estimator": Kind(
         estimator,
         "signals",
-        IN_PYTHON | {"fit", "inverse", "iterations"},
+        IN_PYTHON | {"fit", "get_params", "inverse", "iterations"},
         {"max_iter": [200, 300]},
         breaks={"projected-back", "keeps-dtype"},
     ),
