@@ -51,6 +51,7 @@ def test_each_recipe_separates_and_uses_its_seed(here, library, program):
         ("Octave", "octave-cli --eval \"W = nan(4); save('{output}', 'W') % {input}\"", "is NaN"),
     ],
 )
+@pytest.mark.slow
 def test_what_a_real_program_writes_by_default_is_explained(here, library, code, cause):
     install(library, here.path)
     assert cause in check(command(code), "robust-outlier").message

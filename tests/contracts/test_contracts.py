@@ -31,6 +31,7 @@ def test_a_faulty_model_fails_with_the_reason(name):
 
 
 @pytest.mark.parametrize(("separator", "most"), [(Sound, 450), (as_function(Sound), 400)])
+@pytest.mark.slow
 def test_the_sound_twin_passes_everything_within_the_budget(separator, most):
     verdicts = {each: check(separator, each) for each in library("standard")}
     # The estimator has no get_feature_names_out, and the function returns no sources.

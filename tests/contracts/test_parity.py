@@ -76,6 +76,7 @@ def test_a_crash_of_the_other_is_not_blamed_on_this_one():
         check(reference.jade, "parity-mixed", like=lambda X: 1 / 0)
 
 
+@pytest.mark.slow
 def test_like_and_promises_add_their_tests_to_any_scenarios(user):
     user.write(
         "test_it.py",
@@ -87,6 +88,7 @@ def test_like_and_promises_add_their_tests_to_any_scenarios(user):
     user.rerun(result).assert_outcomes(failed=1)
 
 
+@pytest.mark.slow
 def test_from_the_command_line(user):
     result = user.run(
         "--icafair=pytest_icafair.reference:efica",

@@ -83,6 +83,7 @@ def test_check(methods, data):
 
 @sound_and_idle
 @search(6)
+@pytest.mark.slow
 def test_pytest(methods, user, monkeypatch, data):
     # The test file is rewritten faster than a cached copy would show.
     monkeypatch.setattr("sys.dont_write_bytecode", True)

@@ -53,6 +53,7 @@ def test_other_blas_threads_are_no_change(user, stored, monkeypatch):
 
 
 @pytest.mark.parametrize("change", ["99.5% of the samples", "scale", "unseeded"])
+@pytest.mark.slow
 def test_a_change_that_loses_nothing_fails_only_an_exact_run(user, stored, monkeypatch, change):
     monkeypatch.setenv("CHANGE", change)
     result = user.run(*ARGUMENTS, EXACT)

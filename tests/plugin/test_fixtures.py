@@ -140,6 +140,7 @@ def test_fast_and_wrong(ica_benchmark):
 
 
 @pytest.mark.parametrize("options", [["--benchmark-disable"], ["-n", "2"]])
+@pytest.mark.slow
 def test_a_fast_wrong_answer_fails_with_timing_off(user, options):
     user.write("test_it.py", BENCHMARKS)
     user.run(*options).assert_outcomes(passed=1, failed=1)

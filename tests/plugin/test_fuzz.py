@@ -75,6 +75,7 @@ def test_a_condition_can_be_left_out(user):
     user.run(SEED).assert_outcomes(passed=1)
 
 
+@pytest.mark.slow
 def test_the_users_profile_and_database_are_used_and_left_alone(user):
     user.write(
         "conftest.py",

@@ -86,6 +86,7 @@ def test_a_failure_says_what_it_follows_and_is_printed_once(user, write, broken,
     user.rerun(result).assert_outcomes(failed=1)
 
 
+@pytest.mark.slow
 def test_xfail_knows_the_variants(user, write):
     call = "conformance(ica, options=OPTIONS, scenarios='noise-low', %s)"
     write(call % "", "a == 2")

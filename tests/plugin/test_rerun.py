@@ -12,6 +12,7 @@ SUITE = "from pytest_icafair import *\nfrom tests import panel\ntest_it = confor
 
 
 @pytest.mark.parametrize("target", [[ZCA], []], ids=["option", "file"])
+@pytest.mark.slow
 def test_from_a_subfolder_with_the_ini_keys_file(user, monkeypatch, target):
     user.write("pytest.ini", "[pytest]\nicafair_scenarios = mine.toml")
     user.write("mine.toml", MINE)
@@ -25,6 +26,7 @@ def test_from_a_subfolder_with_the_ini_keys_file(user, monkeypatch, target):
 
 
 @pytest.mark.parametrize("options", [["-c", "other.ini"], ["-o", "icafair_scenarios=mine.toml"]])
+@pytest.mark.slow
 def test_with_another_configuration(user, options):
     user.write("other.ini", "[pytest]\nicafair_scenarios = mine.toml")
     user.write("mine.toml", MINE)

@@ -67,6 +67,7 @@ def test_the_reference_level_is_called_just_that():
 
 
 @pytest.mark.parametrize("name", FAULTY)
+@pytest.mark.slow
 def test_a_faulty_separator_fails_with_the_reason(name):
     separator, scenario, reason = FAULTY[name]
     verdict = check(separator, f"room-{scenario}")
@@ -79,6 +80,7 @@ def test_the_band_that_is_not_aligned_is_named():
         assert_sinr(swapped(0.75)(stft(ROOM.X), 2), ROOM, fraction=0.5)
 
 
+@pytest.mark.slow
 def test_unaligned_bins_may_be_declared_and_their_phase_still_counts():
     def shuffled(Z):
         return swapped(0.5)(Z, 2)
@@ -118,6 +120,7 @@ def test_a_pipeline_that_returns_signals_can_ask_for_rooms():
     assert check(reference.efica, "room-2-sources").outcome == "failed"
 
 
+@pytest.mark.slow
 def test_recordings_stand_in_for_speech_and_still_tell_sound_from_faulty(tmp_path):
     for index, voice in enumerate(room_mixture(4, 40_000, sources="speech", rng=0).sources):
         soundfile.write(tmp_path / f"{index}.wav", voice / 20, 8000)

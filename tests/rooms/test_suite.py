@@ -10,6 +10,7 @@ HEAD = "from pathlib import Path\nfrom pytest_icafair import *\nfrom tests.rooms
 ONE = "--icafair-scenarios=room-2-sources"
 
 
+@pytest.mark.slow
 def test_standard_has_rooms_for_a_time_frequency_separator_alone(user):
     result, results = user.results("--icafair=pytest_icafair.reference:auxiva", "--icafair-fast")
     assert result.ret == pytest.ExitCode.OK

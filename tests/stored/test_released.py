@@ -24,6 +24,7 @@ def test_every_scenario_is_pinned():
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="stored on Linux")
+@pytest.mark.slow
 def test_a_format_1_baseline_of_standard_is_compared_whole(user):
     baseline = ROOT / "tests" / "data" / "baseline-format-1-standard.json"
     separator = "pytest_icafair.reference:efica"

@@ -68,6 +68,7 @@ def test_a_target_that_hangs_or_exits_cannot_stop_it(user, name):
     assert ('"!robust-int16"' in text) == (name == "exits_on_integers")
 
 
+@pytest.mark.slow
 def test_a_target_that_separates_nothing_gets_an_account_and_no_file(user):
     result, text = write(user, "does_nothing")
     assert (result.ret, text) == (pytest.ExitCode.TESTS_FAILED, None)
