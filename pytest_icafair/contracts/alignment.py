@@ -19,7 +19,7 @@ def aligns_its_bins(trial: Trial) -> None:
     lost_db = (best_db - score.achieved_db).max()
     if lost_db > _MOST_LOST_DB:
         # Against a level just under the best, the findings say which bins are to blame.
-        findings = score.findings(best_db.min() - 1) if score.findings else []
+        findings = score.findings(best_db.min() - 1)
         texts = [str(replace(finding, declaration="")) for finding in findings]
         sentences = [f"Its bins' order costs {lost_db:.1f} dB.", *texts]
         raise Missed(" ".join(sentences), cause="The bins are not aligned")

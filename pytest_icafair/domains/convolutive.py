@@ -136,7 +136,7 @@ class _InARoom(Domain):
     def diagnose(
         self, answer: Answer, score: Score, mixture: Mixture, threshold: Threshold
     ) -> list[Finding]:
-        return score.findings(score.required_db) if score.findings else []
+        return score.findings(score.required_db)
 
     def usual_threshold(self, mixture: Mixture) -> Threshold:
         raise BadInput("A room needs a fraction of its reference level.")

@@ -87,7 +87,7 @@ class Multiset(Instantaneous):
     def diagnose(
         self, answer: Answer, score: Score, mixture: Mixture, threshold: Threshold
     ) -> list[Finding]:
-        return score.findings(score.required_db) if score.findings else []
+        return score.findings(score.required_db)
 
     def agreement_db(self, outputs: Array, others: Array) -> float:
         pairs = zip(map(centred, outputs), map(centred, others), strict=True)

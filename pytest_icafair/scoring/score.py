@@ -53,7 +53,7 @@ class Score:
     # In a room: "hertz", and the worst source's "score_db" and "reference_db" in each band.
     by_frequency: dict[str, list[float]] | None = None
     # Takes the required levels, and returns the scorer's own findings. Called only when needed.
-    findings: Callable[[Array], list[Finding]] | None = None
+    findings: Callable[[Array], list[Finding]] = lambda required_db: []
 
     @property
     def short(self) -> Array:
