@@ -26,7 +26,8 @@ _FOLDER = (_PACKAGE if (_PACKAGE / "scenarios").is_dir() else _PACKAGE.parent) /
 _BY_KIND = ("non-stationary", "coloured")
 # The file for estimators that have partial_fit, which all others would skip.
 _PARTIAL_FIT = "partial-fit"
-_STREAMS = ("online", "online-rooms")
+# Files that only a separator which asks for them should get.
+_ON_REQUEST = ("online", "online-rooms", "whitened")
 # The files that make up each set.
 SETS = {
     "quick": ("quick",),
@@ -35,6 +36,7 @@ SETS = {
     "eeg": ("eeg",),
     "complex": ("complex",),
     "online": ("online",),
+    "whitened": ("whitened",),
 }
 
 
@@ -106,7 +108,7 @@ def _suited_to(separator: Separator, choice: str, found: Selection) -> Selection
     if choice in ("standard", "full"):
         return found | _in_files(files)
     # A glob such as *-offset should not bring in tests that were made for other separators.
-    optional = (*_BY_KIND, _PARTIAL_FIT, *_STREAMS)
+    optional = (*_BY_KIND, _PARTIAL_FIT, *_ON_REQUEST)
     undeclared = _in_files(name for name in optional if name not in files)
     suited = {
         each: file
