@@ -70,6 +70,7 @@ CONTRACTS = {
     "iterations": Contract(convergence.counts_its_iterations, ["max_iter"]),
     "no-hidden-steps": Contract(convergence.runs_no_more_than_it_reports, ["max_iter", "seed"]),
     "initial-guess": _on_the_guess(initial_guess.separates_from_its_guess),
+    "guess-rotation": _on_the_guess(initial_guess.separates_from_a_rotation),
     "guess-unchanged": _on_the_guess(initial_guess.leaves_its_guess_alone),
     "guess-used": _on_the_guess(initial_guess.uses_its_guess),
     "guess-orientation": _on_the_guess(initial_guess.takes_its_guess_the_right_way_round),

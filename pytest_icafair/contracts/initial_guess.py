@@ -34,6 +34,13 @@ def separates_from_its_guess(trial: Trial) -> None:
         raise Missed("From a well-conditioned w_init that is not orthogonal, it does not separate.")
 
 
+def separates_from_a_rotation(trial: Trial) -> None:
+    """A default start that is nearly the answer would hide a solver that does nothing."""
+    trial.judge(trial.fit(w_init=_random_guess(trial, condition=1)))
+    if not all_passed(trial.scores):
+        raise Missed("From a random orthogonal w_init, it does not separate.")
+
+
 def leaves_its_guess_alone(trial: Trial) -> None:
     fit = trial.fit(w_init=_random_guess(trial, condition=3))
     if fit.model.changed_its_guess:

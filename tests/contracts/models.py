@@ -118,6 +118,16 @@ def keep_a_bad_guess(self, X):
     return self
 
 
+def only_start_well(self, X):
+    """Its default start is the answer, and its solver takes no step from any other."""
+    if self.w_init is None:
+        return Sound.learn(self, X)
+    idle = Sound(self.n_components, 0, self.w_init, self.random_state)
+    with warnings.catch_warnings(action="ignore"):
+        vars(self).update(vars(idle.learn(X)), max_iter=self.max_iter)
+    return self
+
+
 def ignore_zeros(self, sources):
     dead = ~sources.any(axis=0)
     return Sound.inverse_transform(self, np.where(dead, self.sources_, sources))
@@ -215,6 +225,7 @@ FAULTY = {
         "no-hidden-steps",
         "ran more than it says",
     ),
+    "only-starts-well": (twin(learn=only_start_well), "guess-rotation", "random orthogonal"),
     "guess-ignored": (
         twin(start=lambda s, n: np.random.default_rng(s.random_state).standard_normal((n, n))),
         "guess-used",
