@@ -72,4 +72,6 @@ def _patterns(result: Result) -> Iterator[str]:
             yield scenario
         yield from (f"{scenario}{value}*" for value in values)
         yield from (f"{scenario}{a}*{b}*" for n, a in enumerate(values) for b in values[n + 1 :])
+        # Any value of an option. This tells the variants of one grid from those of another.
+        yield from (f"{scenario}{value.partition(':')[0]}:*" for value in values)
     yield glob.escape(result.name)

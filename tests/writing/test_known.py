@@ -24,3 +24,9 @@ def test_failures_that_follow_an_option_take_one_entry():
     failed = [each for each in TESTS[:8] if "exp2" in each.variant]
     passed = [each for each in TESTS if each not in failed]
     assert list(known_failures(failed, passed, by_cause=True)) == ["robust-float32*fun:exp2*"]
+
+
+def test_failures_in_every_variant_of_one_grid_take_one_entry():
+    failed = [Result("test_ica", "noise-low", f"fun:{fun}", "") for fun in ("exp", "cube")]
+    passed = [Result("test_ica", "noise-low", "ortho:False", "")]
+    assert list(known_failures(failed, passed, by_cause=True)) == ["noise-low*fun:*"]
