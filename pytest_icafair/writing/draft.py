@@ -9,11 +9,15 @@ from pathlib import Path
 from typing import Any
 
 from ..separators.base import DEFAULT_KINDS
-from .layout import INDENT, WIDTH, bracketed, comment, entries, literal, plain
+from .layout import INDENT, WIDTH, bracketed, comment, entries, growing_list, literal, plain
+from .options import Grid
 from .recipe import Recipe, adapter_of
 from .source import library_imports
 
-MAIN, DEFAULTS, NARROW, FUZZ = "test_ica", "test_defaults", "test_other_options", "test_fuzz"
+MAIN, DEFAULTS, FUZZ = "test_ica", "test_defaults", "test_fuzz"
+BRIEF, WHITENED = "test_other_options", "test_whitened"
+# The tests of the values that the main test does not have, with their scenarios.
+SIDE_TESTS = {BRIEF: "quick", WHITENED: "whitened"}
 
 # The fewest characters that a reason is cut to.
 _LEAST_REASON = 24
@@ -26,13 +30,13 @@ class Draft:
     # The main suite.
     scenarios: tuple[str, ...]
     fast: bool
-    options: tuple[dict[str, list[Any]], ...] = ()
+    options: tuple[Grid, ...] = ()
     promises: tuple[str, ...] = ()
     # What holds only with the default options.
     default_promises: tuple[str, ...] = ()
     like: str | None = None
-    # Options under which it separates only its first kind of source.
-    narrow_options: dict[str, list[Any]] = field(default_factory=dict)
+    # The values of options that each of the side tests has.
+    side_options: dict[str, Grid] = field(default_factory=dict)
     # The arguments of the fuzz test, or None if there is to be no such test.
     fuzz: dict[str, Any] | None = None
     xfail: dict[str, str] = field(default_factory=dict)
@@ -81,6 +85,8 @@ def _assumptions(draft: Draft) -> Iterator[str]:
     for part in ("unmixing", "mixing"):
         if re.search(r"\.T\b|swapaxes", recipe.parts.get(part) or ""):
             assumed.append(f"its {part} matrix is meant to be transposed")
+    if (other := recipe.other_unmixing) and other.is_transposed:
+        assumed.append(f"{other.option}={other.value!r} is meant to transpose its matrix")
     if "conj" in unmixing:
         assumed.append("its filters are meant to be conjugated")
     if "@" in unmixing.removesuffix(" @ K"):
@@ -117,6 +123,10 @@ def _settings(draft: Draft, brief: bool) -> Iterator[str]:
         yield from bracketed("OPTIONS = {", entries(draft.options[0]), "}")
     elif draft.options:
         yield from _list_of_grids(draft.options)
+    if len(others := _grids_of(draft.side_options.get(BRIEF, {}))) > 1:
+        yield from growing_list("OTHERS", list(map(literal, others)))
+    if draft.promises:
+        yield from growing_list("PROMISES", list(map(literal, draft.promises)))
     if draft.xfail:
         yield "KNOWN = {"
         for pattern, reason in draft.xfail.items():
@@ -124,7 +134,7 @@ def _settings(draft: Draft, brief: bool) -> Iterator[str]:
         yield "}"
 
 
-def _list_of_grids(grids: tuple[dict[str, list[Any]], ...]) -> Iterator[str]:
+def _list_of_grids(grids: tuple[Grid, ...]) -> Iterator[str]:
     if len(line := f"OPTIONS = {literal(list(grids))}") <= WIDTH:
         yield line
         return
@@ -158,7 +168,7 @@ def _tests(draft: Draft, separator: str) -> Iterator[str]:
     if draft.options:
         main.append("options=OPTIONS")
     if draft.promises:
-        main.append(f"promises={literal(list(draft.promises))}")
+        main.append("promises=PROMISES")
     like = [f"like=reference.{draft.like}"] if draft.like else []
     yield from _call(MAIN, "conformance", [*main, *([] if draft.options else like), *known, *fast])
 
@@ -170,20 +180,37 @@ def _tests(draft: Draft, separator: str) -> Iterator[str]:
         names = names or ["parity-one-kind" if draft.kinds else "parity-room"]
         defaults = [separator, f"scenarios={literal(names)}", *sources, *like, *fast]
         yield from _call(DEFAULTS, "conformance", defaults)
-    if draft.narrow_options and draft.kinds:
-        grids = [{name: values} for name, values in draft.narrow_options.items()]
-        options = literal(grids[0] if len(grids) == 1 else grids)
-        narrow = ['scenarios="quick"', f"sources={literal([draft.kinds[0]])}", f"options={options}"]
-        yield from _call(NARROW, "conformance", [separator, *narrow, *fast])
+    for name, grid in draft.side_options.items():
+        if grid:
+            yield from _side_test(draft, separator, name)
     if draft.fuzz is not None:
         keywords = [f"{name}={literal(value)}" for name, value in draft.fuzz.items()]
         yield from _call(FUZZ, "fuzz", [separator, *sources, *known, *keywords])
 
 
+def _side_test(draft: Draft, separator: str, name: str) -> Iterator[str]:
+    grids = _grids_of(draft.side_options[name])
+    arguments = [separator, f"scenarios={literal(SIDE_TESTS[name])}"]
+    # The whitened scenarios draw the first kind of source, and the quick ones draw every kind.
+    if draft.kinds and (name == BRIEF or draft.kinds[0] != DEFAULT_KINDS[0]):
+        arguments.append(f"sources={literal([draft.kinds[0]])}")
+    if len(grids) == 1:
+        arguments.append(f"options={literal(grids[0])}")
+    else:
+        arguments.append("options=OTHERS" if name == BRIEF else f"options={literal(grids)}")
+    yield from _call(name, "conformance", [*arguments, *(["fast=True"] if draft.fast else [])])
+
+
+def _grids_of(values_by_option: Grid) -> list[Grid]:
+    """A grid for each option, since its values were not tried together with the others."""
+    return [{option: values} for option, values in values_by_option.items()]
+
+
 def _call(name: str, function: str, arguments: list[str]) -> Iterator[str]:
     for line in bracketed(f"{name} = {function}(", arguments):
         keyword = re.fullmatch(rf"{INDENT}(\w+=\[)(.*)\],", line)
-        if len(line) > WIDTH and keyword and "{" not in line:
-            yield from bracketed(keyword[1], keyword[2].split(", "), "],", INDENT)
+        if len(line) > WIDTH and keyword:
+            items = re.split(r"(?<=\}), " if "{" in line else ", ", keyword[2])
+            yield from bracketed(keyword[1], items, "],", INDENT)
         else:
             yield line

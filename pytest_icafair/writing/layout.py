@@ -34,6 +34,23 @@ def bracketed(start: str, items: Sequence[str], end: str = ")", indent: str = ""
     return [indent + start, *(f"{inner}{item}," for item in items), indent + end]
 
 
+def assignment(name: str, expression: str, indent: str = "") -> list[str]:
+    if len(line := f"{indent}{name} = {expression}") <= WIDTH:
+        return [line]
+    return [f"{indent}{name} = (", f"{indent}{INDENT}{expression}", f"{indent})"]
+
+
+def growing_list(name: str, items: Sequence[str]) -> list[str]:
+    """A list that is built on few lines, where ruff would give each item a line of its own."""
+    lines = [f"{name} = [{items[0]}]"]
+    for item in items[1:]:
+        if len(longer := f"{lines[-1].removesuffix(']')}, {item}]") <= WIDTH:
+            lines[-1] = longer
+        else:
+            lines.append(f"{name} += [{item}]")
+    return lines
+
+
 def comment(text: str, indent: str = "") -> list[str]:
     prefix = f"{indent}# "
     return textwrap.wrap(

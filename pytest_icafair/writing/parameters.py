@@ -12,6 +12,7 @@ from typing import Any
 from ..separators.signatures import named_parameters, takes_any_keyword
 from ..separators.variants import is_literal
 
+_SOME_COUNT = 10
 _QUOTED_WORD = re.compile(r"""['"]([\w-]{1,30})['"]""")
 # As in "maxsteps : int, default=512" and "seed : int, optional".
 _OPTIONAL_ENTRY = re.compile(
@@ -30,6 +31,8 @@ class Parameter:
     declared_values: tuple[Any, ...]
     # Other words that its description quotes. They may be no values at all.
     mentioned_values: tuple[str, ...]
+    # A number, or None, that may switch a step on or off. It may be a poor choice.
+    guessed_values: tuple[int | None, ...] = ()
     # False if it goes through ``**kwargs``, and only the docstring names it.
     is_in_signature: bool = True
 
@@ -44,10 +47,14 @@ def parameters_of(function: Callable[..., Any], doc: str) -> tuple[Parameter, ..
         default, text = parameter.default, _description(name, doc, list(named))
         kind, _, prose = text.partition("\n")
         declared = [*_from_annotation(parameter.annotation), *_from_constraints(function, name)]
-        if isinstance(default, bool) or (default is None and re.search(r"\bbool", kind)):
+        # The docstring's "str or bool" counts only if nothing more exact lists the values.
+        is_said_to_be_a_flag = re.search(r"\bbool", kind) and (default is None or not declared)
+        if isinstance(default, bool) or is_said_to_be_a_flag:
             declared += [True, False]
         declared += _from_braces(text, default)
-        mentioned = _QUOTED_WORD.findall(f"{kind} {prose}") if isinstance(default, str) else []
+        mentioned = []
+        if isinstance(default, str) and all(isinstance(each, bool) for each in declared):
+            mentioned = _QUOTED_WORD.findall(f"{kind} {prose}")
         found.append(
             Parameter(
                 name=name,
@@ -55,11 +62,21 @@ def parameters_of(function: Callable[..., Any], doc: str) -> tuple[Parameter, ..
                 default=default if _can_be_written(default) else ...,
                 doc=text,
                 declared_values=tuple(dict.fromkeys(declared)),
-                mentioned_values=() if declared else tuple(dict.fromkeys(mentioned)),
+                mentioned_values=tuple(dict.fromkeys(mentioned)),
+                guessed_values=() if declared else _switches(default, kind),
                 is_in_signature=name in in_signature,
             )
         )
     return tuple(found)
+
+
+def _switches(default: Any, kind: str) -> tuple[int | None, ...]:
+    """``kind`` is the type that the docstring gives, as in "int or None"."""
+    if default is None and re.search(r"\bint(eger)?\b", kind):
+        return (_SOME_COUNT,)
+    if type(default) in (int, float) and re.search(r"\bNone\b", kind):
+        return (None,)
+    return ()
 
 
 def _documented_keywords(function: Callable[..., Any], doc: str) -> dict[str, inspect.Parameter]:

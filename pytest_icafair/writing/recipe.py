@@ -3,12 +3,13 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from typing import Any
 
 from ..separators.estimator import SETTING_OF
 from ..separators.function import SETTING_NAMES
 from ..separators.instance import ATTRIBUTES
 from .feeds import Feed
-from .layout import INDENT, bracketed, literal
+from .layout import INDENT, assignment, bracketed, literal
 from .target import Target
 
 # The variables that an adapter can be given, in the order of its signature.
@@ -35,6 +36,23 @@ class Argument:
         return self.expression[0].isdigit()
 
 
+@dataclass(frozen=True)
+class OtherUnmixing:
+    """The expression that gives the unmixing when one option has one value."""
+
+    option: str
+    value: Any
+    expression: str
+    is_transposed: bool = False
+
+    @property
+    def condition(self) -> str:
+        operator = "is" if self.value is None or isinstance(self.value, bool) else "=="
+        # None is also what get() gives for an option that was not passed.
+        absent = ", True" if self.value is None else ""
+        return f"options.get({literal(self.option)}{absent}) {operator} {literal(self.value)}"
+
+
 @dataclass(frozen=True, kw_only=True)
 class Recipe:
     target: Target
@@ -52,6 +70,7 @@ class Recipe:
     arguments: tuple[Argument, ...] = ()
     # For each field of a Separation, the expression that gives it. None switches a part off.
     parts: dict[str, str | None] = field(default_factory=dict)
+    other_unmixing: OtherUnmixing | None = None
     # The length of the result, if it is a tuple.
     n_items: int = 0
     is_aligned: bool = True
@@ -139,7 +158,9 @@ def _is_usual_for_an_estimator(argument: Argument) -> bool:
 
 def _needs_no_function(recipe: Recipe) -> bool:
     """Whether the target can be given to the suite as it is."""
-    if recipe.target.kind != "function" or recipe.feed.data != "X" or recipe.convert:
+    if recipe.target.kind != "function" or recipe.feed.data != "X":
+        return False
+    if recipe.convert or recipe.other_unmixing:
         return False
     is_one_array = list(recipe.parts.values()) == ["result"] and "mixing" not in recipe.parts
     every_name = {name for names in SETTING_NAMES.values() for name in names}
@@ -152,8 +173,10 @@ def _needs_no_function(recipe: Recipe) -> bool:
 
 def _function(recipe: Recipe, *, is_probe: bool) -> list[str]:
     parts, result = dict(recipe.parts), "result"
+    if other := recipe.other_unmixing:
+        parts["unmixing"] = f"{other.expression} if {other.condition} else {parts['unmixing']}"
     if recipe.n_items and not is_probe:
-        result, parts = _unpacked(recipe)
+        result, parts = _unpacked(parts, recipe.n_items)
     elif not (is_probe or any("result" in str(each) for each in parts.values())):
         result = ""
     lines = bracketed("def adapted(", ["X", *_signature(recipe)], "):")
@@ -161,24 +184,27 @@ def _function(recipe: Recipe, *, is_probe: bool) -> list[str]:
     lines += _calls(recipe, f"{result} = " if result else "")
     if is_probe:
         return [*lines, f"{INDENT}return locals()"]
+    if other:
+        lines += assignment("unmixing", str(parts["unmixing"]), INDENT)
+        parts["unmixing"] = "unmixing"
     return lines + _return_statement(parts)
 
 
-def _calls(recipe: Recipe, assignment: str) -> Iterator[str]:
+def _calls(recipe: Recipe, stored_as: str) -> Iterator[str]:
     data, name = (recipe.convert or "{}").format(recipe.feed.data), recipe.target.name
     if recipe.target.kind == "function":
-        yield from bracketed(f"{assignment}{name}(", [data, *_keywords(recipe)], indent=INDENT)
+        yield from bracketed(f"{stored_as}{name}(", [data, *_keywords(recipe)], indent=INDENT)
         return
     first, second = ([data], []) if recipe.data_in_constructor else ([], [data])
     yield from bracketed(f"model = {name}(", [*first, *_keywords(recipe)], indent=INDENT)
     yield from (f"{INDENT}model.{each}()" for each in recipe.preparations)
     if recipe.is_repeated:
         yield f"{INDENT}for _ in range({recipe.feed.n_iterations}):"
-        yield f"{2 * INDENT}{assignment}model.{recipe.method}()"
+        yield f"{2 * INDENT}{stored_as}model.{recipe.method}()"
     elif recipe.method:
         method = "model" if recipe.method == "__call__" else f"model.{recipe.method}"
         keywords = _keywords(recipe, of_method=True)
-        yield from bracketed(f"{assignment}{method}(", [*second, *keywords], indent=INDENT)
+        yield from bracketed(f"{stored_as}{method}(", [*second, *keywords], indent=INDENT)
 
 
 def _return_statement(parts: dict[str, str | None]) -> list[str]:
@@ -188,19 +214,19 @@ def _return_statement(parts: dict[str, str | None]) -> list[str]:
     return bracketed("return Separation(", keywords, indent=INDENT)
 
 
-def _unpacked(recipe: Recipe) -> tuple[str, dict[str, str | None]]:
+def _unpacked(parts: dict[str, str | None], n_items: int) -> tuple[str, dict[str, str | None]]:
     """The names that a tuple is unpacked into, and the parts in those names."""
-    names = ["_"] * recipe.n_items
+    names = ["_"] * n_items
     item = re.compile(r"result\[(\d+)\]")
-    for part, expression in recipe.parts.items():
-        indices = map(int, item.findall(expression or ""))
+    for part, expression in parts.items():
+        indices = dict.fromkeys(map(int, item.findall(expression or "")))
         for index, name in zip(indices, _ITEM_NAMES.get(part, (part,)), strict=False):
             names[index] = name if names[index] == "_" else names[index]
-    parts = {
+    renamed = {
         part: expression and item.sub(lambda match: names[int(match[1])], expression)
-        for part, expression in recipe.parts.items()
+        for part, expression in parts.items()
     }
-    return ", ".join(names), parts
+    return ", ".join(names), renamed
 
 
 def _signature(recipe: Recipe) -> list[str]:

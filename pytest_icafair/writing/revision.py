@@ -9,7 +9,7 @@ from dataclasses import replace
 from ..contracts import CONTRACTS
 from ..contracts.consistency import CHECKS
 from ..scenario.library import shipped
-from .draft import FUZZ, MAIN, NARROW, Draft, as_text
+from .draft import BRIEF, FUZZ, MAIN, SIDE_TESTS, WHITENED, Draft, as_text
 from .known import Result, known_failures
 
 MOST_LINES = 50
@@ -60,11 +60,9 @@ class Revision:
             self.draft = replace(draft, like=None)
         elif scenario.startswith("promise") and not _is_a_finding(result):
             self._withdraw_promise(result)
-        elif result.suite == NARROW:
+        elif result.suite in SIDE_TESTS:
             name = (result.variant or "").partition(":")[0]
-            rest = {key: values for key, values in draft.narrow_options.items() if key != name}
-            left_out = draft.left_out | {name: f"fails {scenario} with its other values"}
-            self.draft = replace(draft, narrow_options=rest, left_out=left_out)
+            self.draft = _without_side_option(draft, result.suite, name, f"fails {scenario}")
         elif _is_stale(result) and result.name not in self.findings:
             self._surely_pass.add(result.name)
         else:
@@ -145,16 +143,12 @@ class Revision:
         if self._is_too_long():
             self._list_known_failures(results, by_cause=False)
         draft = self.draft
-        dropped = {
-            f"{name}={value!r}": _TOO_LONG
-            for name, values in draft.narrow_options.items()
-            for value in values
-        }
-        shorter = replace(draft, narrow_options={}, left_out=draft.left_out | dropped)
-        smaller = [shorter, replace(shorter, default_promises=(), like=None)]
-        for candidate in smaller:
-            if self._is_too_long():
-                self.draft = candidate
+        for test in (WHITENED, BRIEF):
+            for name in reversed(draft.side_options[test]):
+                if self._is_too_long():
+                    self.draft = _without_side_option(self.draft, test, name, _TOO_LONG)
+        if self._is_too_long():
+            self.draft = replace(self.draft, default_promises=(), like=None)
         if not self._is_too_long():
             return False
         if draft.options:
@@ -174,6 +168,21 @@ def _without_option(draft: Draft, name: str) -> Draft:
     grids = [{key: values for key, values in grid.items() if key != name} for grid in draft.options]
     left_out = draft.left_out | {name: _TOO_LONG}
     return replace(draft, options=tuple(filter(None, grids)), left_out=left_out, xfail={})
+
+
+def _without_side_option(draft: Draft, test: str, name: str, reason: str) -> Draft:
+    grid = draft.side_options[test]
+    rest = {key: values for key, values in grid.items() if key != name}
+    dropped = {f"{name}={value!r}": reason for value in grid.get(name, [])}
+    recipe, other = draft.recipe, draft.recipe.other_unmixing
+    if other and other.option == name and other.value in grid.get(name, []):
+        recipe = replace(recipe, other_unmixing=None)
+    return replace(
+        draft,
+        recipe=recipe,
+        side_options=draft.side_options | {test: rest},
+        left_out=draft.left_out | dropped,
+    )
 
 
 def _why_it_cannot_run(result: Result) -> str:

@@ -30,7 +30,8 @@ _STEPS = ("step", "update", "iterate")
 # Names that the test file uses itself, or that pytest would collect.
 _TAKEN = re.compile(
     r"adapted|make|conformance|estimator|fuzz|reference|Separation|time_frequency|multiset|np|sys"
-    r"|torch|Path|model|result|options|seed|mean|white|whitening|centred|matrices|[A-Zs]|[Tt]est.*"
+    r"|torch|Path|model|result|options|seed|mean|white|whitening|centred|matrices|unmixing"
+    r"|[A-Zs]|[Tt]est.*"
 )
 
 

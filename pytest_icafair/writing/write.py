@@ -13,7 +13,7 @@ from .._text import some
 from .._validation import BadInput, load_target
 from ..baselines.size import FAST_DRAWS
 from .calls import CallSearch
-from .draft import Draft
+from .draft import BRIEF, WHITENED, Draft
 from .known import Result
 from .rehearsal import Rehearsal
 from .revision import Revision
@@ -92,9 +92,12 @@ def _import(target: str) -> None:
 
 
 def _first_draft(survey: Survey, request: Request, is_on_path: bool) -> Draft:
-    grids = [survey.options, *({name: values} for name, values in survey.broken_options.items())]
-    if survey.broken_options and not survey.options:
-        grids[0] = {}  # the defaults, which would otherwise not be tested
+    options = survey.options
+    # The first grid is kept even if it is empty, since it then stands for the defaults.
+    grids = [options.combined, *options.apart]
+    left_out = dict(options.left_out)
+    if survey.why_not_fuzzed:
+        left_out["fuzzing"] = survey.why_not_fuzzed
     fuzzing = {"seed": 0, **_FUZZING[survey.effort]}
     if survey.kinds is None:
         fuzzing = {"seed": 0, "examples": min(fuzzing["examples"], 5)}
@@ -108,9 +111,9 @@ def _first_draft(survey: Survey, request: Request, is_on_path: bool) -> Draft:
         options=tuple(grids) if any(grids) else (),
         promises=survey.promises,
         like=survey.like,
-        narrow_options=survey.narrow_options,
-        fuzz=None if "fuzzing" in survey.left_out else fuzzing,
-        left_out=survey.left_out,
+        side_options={BRIEF: options.brief, WHITENED: options.whitened},
+        fuzz=None if survey.why_not_fuzzed else fuzzing,
+        left_out=left_out,
         file=request.file,
         import_folder=request.folder if needs_path else None,
         is_first_party=is_local or _is_in(survey.recipe.target, request.folder / "src"),
@@ -155,6 +158,9 @@ def _report(survey: Survey, revision: Revision, say: Callable[[str], None]) -> N
             say(f"  {line}".rstrip())
     for finding in survey.recipe.findings:
         say(f"\nFinding: {finding}")
+    for name, values in revision.draft.side_options[WHITENED].items():
+        settings = some([f"{name}={value!r}" for value in values])
+        say(f"\nAssumed: {settings} is meant for data that are already centred or whitened.")
     if revision.draft.left_out:
         say("\nLeft out:")
     for name, reason in revision.draft.left_out.items():

@@ -229,3 +229,43 @@ def does_nothing(X):
 
 def exits(X):
     os._exit(3)
+
+
+def returns_no_whitening_if_it_does_none(X, whiten="pca"):
+    """Separate.
+
+    whiten : str or bool
+        If False, X must be white.
+    """
+    white, K = panel.whitened(X, len(X)) if whiten else (X, None)
+    return K, faults.ica(white, len(X), 0, whiten=lambda Z, count: (Z, np.eye(count)))
+
+
+def loses_its_whitening(X, solver: Literal["svd", "eigh"] = "svd"):
+    K, W = returns_no_whitening_if_it_does_none(X, whiten=solver == "svd")
+    return W if K is None else W @ K
+
+
+def is_narrow_unless_extended(X, seed=0, orthogonal=True, extended=False):
+    if orthogonal or extended:
+        return faults.ica(X, len(X), seed + extended)
+    return faults.infomax_without_the_extension(X, len(X), seed)
+
+
+def has_steps_to_switch(X, warm_up=None, patience=20, n_filters=None):
+    """Separate.
+
+    warm_up : int or None
+        The number of first steps.
+    patience : int | None
+        None never gives up.
+    n_filters : int or None
+        It must be the number of channels.
+    """
+    assert n_filters in (None, len(X))
+    return reference.jade(X)
+
+
+def names_its_starts(X, w_init: Literal["jade", "random"] = "jade"):
+    is_jade = isinstance(w_init, str) and w_init == "jade"
+    return reference.jade(X) if is_jade else faults.ica(X, len(X), 0)

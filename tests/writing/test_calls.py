@@ -10,7 +10,7 @@ from pytest_icafair.writing.feeds import FEEDS
 from pytest_icafair.writing.parameters import parameters_of
 from pytest_icafair.writing.recipe import Recipe, adapter_of
 from pytest_icafair.writing.source import load
-from pytest_icafair.writing.survey import Survey, Surveyor
+from pytest_icafair.writing.survey import Surveyor
 from pytest_icafair.writing.target import describe
 
 
@@ -115,10 +115,6 @@ def test_a_diagonaliser_is_tested_only_on_sources_that_our_matrices_tell_apart()
     assert surveyed("diagonalises").kinds == ("non-stationary",)
 
 
-def test_an_option_that_transposes_the_answer_is_not_said_to_fail():
-    assert "transposed" in surveyed("in_two_conventions").left_out["method='columns'"]
-
-
 def test_the_documented_axes_and_the_likeliest_method_are_tried_first():
     said = []
     CallSearch(
@@ -127,21 +123,8 @@ def test_the_documented_axes_and_the_likeliest_method_are_tried_first():
     assert said == ["  HoldsAnStft(...).run on an STFT of (frames, bins, channels): separates"]
 
 
-def test_skipping_the_whitening_is_not_said_to_fail():
-    assert "already" in surveyed("may_skip_whitening").left_out["whiten=False"]
-
-
 def test_a_flag_that_yields_no_part_is_not_set():
     assert found("tests.writing.strangers:with_a_history")[0] == ""
-
-
-def test_a_slow_method_gets_fewer_values_of_its_options():
-    target = describe("tests.writing.strangers:WithOptions")
-    recipe = CallSearch(SameProcess(), target, 0, lambda line: None).find()
-    slow = Survey(recipe=recipe, kinds=("super-gaussian",), seconds_per_fit=0.5)
-    survey = Surveyor(SameProcess(), recipe, 0, lambda line: None)._with_options(slow)
-    assert survey.broken_options == {"contrast": ["broken"]}
-    assert survey.left_out["start_at"] == "a fit is too slow"
 
 
 def test_a_crash_on_one_kind_of_source_is_a_finding():

@@ -36,7 +36,8 @@ def test_options_findings_and_the_next_command(user):
     assert "Finding in robust-int16 (shown with " in result.text
     assert text.count("int16") == 1
     assert "Raises TypeError: floats only, 'please'" in text
-    assert "centre=False: needs data that are already centred" in result.text
+    assert 'scenarios="whitened", options={"centre": [False]}' in text
+    assert "Assumed: centre=False is meant for data that are already centred" in result.text
     assert "verbose: only changes what is shown" in result.text
     assert '"unit-variance"' in text
     assert "like=reference.fastica" in text
@@ -50,6 +51,36 @@ def test_what_was_assumed_is_said_and_one_seed_writes_one_file(user):
     assert "Assumed, for you to check: its unmixing matrix is meant to be transposed" in text
     (user.path / FILE).unlink()
     assert write(user, "in_a_dict", "--icafair-seed=3")[1] == text
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    ("name", "expected", "fault"),
+    [
+        ("in_two_conventions", "method='columns' is meant to transpose", 'method == "columns"'),
+        ("returns_no_whitening_if_it_does_none", "test_whitened", "whiten is False"),
+        ("has_steps_to_switch", "options=OTHERS", "warm_up"),
+    ],
+)
+def test_the_file_fails_on_a_fault_that_only_one_value_of_an_option_has(
+    user, name, expected, fault
+):
+    text = write(user, name)[1]
+    assert_is_a_good_file(user, text)
+    assert expected in " ".join(text.replace("#", "").split())
+    user.write(
+        "checks/conftest.py",
+        "import functools\n"
+        "from tests.writing import strangers\n"
+        f"sound = strangers.{name}\n"
+        "@functools.wraps(sound)\n"
+        "def faulty(X, **options):\n"
+        "    method, whiten, warm_up = map(options.get, ['method', 'whiten', 'warm_up'])\n"
+        f"    return sound(X[::-1] if {fault} else X, **options)\n"
+        f"strangers.{name} = faulty\n",
+    )
+    result = user.run(FILE, "-x", subprocess=True)
+    assert result.parseoutcomes()["failed"] == 1
 
 
 @pytest.mark.slow
