@@ -17,7 +17,7 @@ _MOST_VALUES, _MOST_OPTIONS, _MOST_BRIEFLY_TESTED = 5, 6, 6
 # Each value of the main test runs the whole suite once more, so their easy fits may take only
 # this long together.
 _SECONDS_FOR_VALUES = 0.6
-_MOST_SLOWDOWN = 3
+_MOST_SLOWDOWN = 2
 # Options that are never tried, with the reason.
 _NOT_OPTIONS = {
     r"verbos|print|debug|display|show|plot|progress|log_|logg|quiet|silent|record|time_|track": (
@@ -122,13 +122,15 @@ class OptionSorter:
             return
         easy = self._separates_in_some_reading(self._easy, name, value)
         self._say(f"  {name}={value!r}: {'fails' if easy.problem else 'works'}")
+        # The main test also combines it with the defaults of other options, which may be slower.
+        seconds = max(easy.seconds, self._seconds_per_fit)
         if value in parameter.guessed_values:
             # If it fails or is slow, that says more about our guess than about the target.
             if not easy.problem and easy.seconds <= _MOST_SLOWDOWN * self._seconds_per_fit:
                 _add(self._options.brief, name, value)
         elif easy.problem:
             self._sort_failing_value(parameter, value, easy)
-        elif not self._has_room(name, easy.seconds):
+        elif not self._has_room(name, seconds):
             _add(self._options.brief, name, value)
         elif isinstance(value, bool) and self._fails(self._hard, setting):
             _add(self._options.whitened, name, value)
@@ -137,7 +139,7 @@ class OptionSorter:
             self._narrow.append(setting)
         else:
             self._options.combined.setdefault(name, [parameter.default]).append(value)
-            self._seconds_left -= easy.seconds
+            self._seconds_left -= seconds
 
     def _sort_failing_value(self, parameter: Parameter, value: Any, easy: Outcome) -> None:
         name = parameter.name
