@@ -15,6 +15,7 @@ from . import (
     reconstruction,
     removal,
     repeatable,
+    unfinished,
 )
 from .trial import Contract, Trial
 
@@ -69,6 +70,9 @@ CONTRACTS = {
     "unreached-limit": Contract(convergence.ignores_a_limit_that_it_does_not_reach, ["max_iter"]),
     "iterations": Contract(convergence.counts_its_iterations, ["max_iter"]),
     "no-hidden-steps": Contract(convergence.runs_no_more_than_it_reports, ["max_iter", "seed"]),
+    "cut-short": Contract(
+        unfinished.parts_agree_when_cut_short, ["max_iter"], _ONE_MATRIX, checks_consistency=False
+    ),
     "initial-guess": _on_the_guess(initial_guess.separates_from_its_guess),
     "guess-rotation": _on_the_guess(initial_guess.separates_from_a_rotation),
     "guess-unchanged": _on_the_guess(initial_guess.leaves_its_guess_alone),

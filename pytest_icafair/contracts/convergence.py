@@ -19,7 +19,7 @@ _ON_CONVERGENCE = re.compile("converg|iteration|max_iter", re.IGNORECASE)
 # These errors are bugs in the code, even if their message names a variable such as n_iterations.
 _SLIPS = (NameError, AttributeError, TypeError, LookupError, ZeroDivisionError, ImportError)
 _LEAST_LARGE_LIMIT = 1000
-_SMALL_LIMIT = 2
+SMALL_LIMIT = 2
 # Most methods converge in about this many iterations, so a search that starts here is short.
 _FIRST_LIMIT = 8
 
@@ -92,11 +92,11 @@ def counts_its_iterations(trial: Trial) -> None:
         return
     count = _reported_count(full)
     trial.judge_or_miss(full)
-    early = cut_short(trial, _SMALL_LIMIT)
+    early = cut_short(trial, SMALL_LIMIT)
     if early is not None:
         reported = early.answer.n_iter or 0
         if reported not in _truthful_counts(count, trial.mixture.sources.shape[-2]):
-            raise BadAnswer(f"With max_iter={_SMALL_LIMIT} it reports {reported} iterations.")
+            raise BadAnswer(f"With max_iter={SMALL_LIMIT} it reports {reported} iterations.")
 
 
 def runs_no_more_than_it_reports(trial: Trial) -> None:
@@ -146,11 +146,11 @@ def _smallest_quiet_limit(trial: Trial, full: Fit) -> int:
 
 
 def _truthful_counts(full_count: int, n_sources: int) -> set[int]:
-    """What a fit that is limited to ``_SMALL_LIMIT`` iterations may report."""
-    from_zero_or_one = {_SMALL_LIMIT - 1, _SMALL_LIMIT}
+    """What a fit that is limited to ``SMALL_LIMIT`` iterations may report."""
+    from_zero_or_one = {SMALL_LIMIT - 1, SMALL_LIMIT}
     # Deflation may add up the counts of its components.
-    summed = range(_SMALL_LIMIT * (n_sources - 2), _SMALL_LIMIT * n_sources + 1)
-    return {*from_zero_or_one, *summed, min(full_count, _SMALL_LIMIT)}
+    summed = range(SMALL_LIMIT * (n_sources - 2), SMALL_LIMIT * n_sources + 1)
+    return {*from_zero_or_one, *summed, min(full_count, SMALL_LIMIT)}
 
 
 def cut_short(trial: Trial, max_iter: int) -> Fit | None:

@@ -66,20 +66,25 @@ def mixing_inverts_the_outputs(trial: Trial) -> None:
         raise NotApplicable("needs a mixing beside the unmixing or the sources", _RETURN_THEM)
     trial.judge_or_miss(fit)
     channels, outputs = centred_channels(trial.X), centred_channels(trial.outputs(fit))
-    error = norm(mixing @ outputs - channels) / norm(channels)
-    if error < _WHOLE:
+    if gives_the_channels(mixing, outputs, channels):
         return
     # How many times too small each column is, against the one that rebuilds the channels best.
     best = np.linalg.lstsq(outputs.T, channels.T, rcond=None)[0].T
     gains = (best * mixing.conj()).sum(axis=0) / nonzero((np.abs(mixing) ** 2).sum(axis=0))
     advice = ""
-    if norm(mixing * gains @ outputs - channels) / norm(channels) < _WHOLE:
+    if gives_the_channels(mixing * gains, outputs, channels):
         advice = " Its columns point the right way, but their scales or signs are not the outputs'."
+    error = norm(mixing @ outputs - channels) / norm(channels)
     raise BadAnswer(
         "The parts disagree: the mixing times the outputs is off from the centred channels by "
         f"{error:.3g} times their deviation.{advice}",
         cause="The mixing times the outputs does not give the centred channels.",
     )
+
+
+def gives_the_channels(mixing: Array, outputs: Array, channels: Array) -> bool:
+    """``outputs`` and ``channels`` are centred."""
+    return bool(norm(mixing @ outputs - channels) < _WHOLE * norm(channels))
 
 
 def outputs_and_inverses(fit: Fit, X: Array) -> tuple[Array, dict[str, Inverse]]:

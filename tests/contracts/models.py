@@ -128,6 +128,14 @@ def only_start_well(self, X):
     return self
 
 
+def keep_an_earlier_mixing(self, X):
+    earlier = Sound(self.n_components, self.max_iter - 1, self.w_init, self.random_state)
+    with warnings.catch_warnings(action="ignore"):
+        earlier.learn(X)
+    Sound.learn(self, X).mixing_ = earlier.mixing_
+    return self
+
+
 def ignore_zeros(self, sources):
     dead = ~sources.any(axis=0)
     return Sound.inverse_transform(self, np.where(dead, self.sources_, sources))
@@ -225,6 +233,7 @@ FAULTY = {
         "no-hidden-steps",
         "ran more than it says",
     ),
+    "mixing-is-a-step-behind": (twin(learn=keep_an_earlier_mixing), "cut-short", "the mixing and"),
     "only-starts-well": (twin(learn=only_start_well), "guess-rotation", "random orthogonal"),
     "guess-ignored": (
         twin(start=lambda s, n: np.random.default_rng(s.random_state).standard_normal((n, n))),

@@ -112,3 +112,17 @@ def test_promises(promise, keeps, breaks, message):
 
 def test_one_that_cannot_reconstruct_is_skipped_whatever_it_scores():
     assert check(faults.FAULTY["no-centring"], "contract-reconstruction").outcome == "skipped"
+
+
+def test_sources_that_are_a_step_behind_the_unmixing_show_only_when_cut_short():
+    def behind(X, n_sources, seed, max_iter=200):
+        earlier, W = (faults.ica(X, n_sources, seed, steps=n) for n in (max_iter - 1, max_iter))
+        return Separation(unmixing=W, sources=earlier @ X)
+
+    assert check(behind, "contract-scale")
+    assert "the unmixing and the sources disagree" in check(behind, "contract-cut-short").message
+
+
+def test_a_mixing_that_never_agrees_is_not_blamed_on_the_limit():
+    model = FAULTY["mixing-keeps-the-old-signs"][0]
+    assert check(model, "contract-cut-short")

@@ -131,6 +131,7 @@ CONTRACTS = PROMISES | {
     "iterations": {"iterations"},
     "initial-guess": {"iterations", "one matrix"},
     "guess-rotation": {"iterations", "one matrix"},
+    "cut-short": {"iterations", "one matrix"},
     "aligned": {"room"},
     "parity": {"like"},
     # The promise is tested where it can be. A scenario may be scored in each bin's own order.

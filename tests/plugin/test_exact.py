@@ -116,3 +116,24 @@ def test_signs_that_rounding_flips_do_not_hide_a_change_of_scale(user):
     user.run(*arguments, UPDATE).assert_outcomes(passed=1)
     user.write("mine.py", code % "1.25")
     user.run(*arguments, EXACT).assert_outcomes(failed=1)
+
+
+def test_another_route_to_the_same_answer_fails_an_exact_run(user, monkeypatch):
+    user.write(
+        "mine.py",
+        "import os\n"
+        "from tests.contracts.models import Sound\n"
+        "class ICA(Sound):\n"
+        "    def start(self, count):\n"
+        "        return super().start(count) + float(os.environ.get('NUDGE', 0))\n"
+        "    def stops(self, change):\n"
+        "        return False\n",
+    )
+    arguments = ["--icafair=mine:ICA", "--icafair-baseline=b.json"]
+    arguments += [f"--icafair-scenarios=contract-{name}" for name in ("count", "cut-short")]
+    user.run(*arguments, UPDATE).assert_outcomes(passed=2)
+    monkeypatch.setenv("NUDGE", "1e-4")
+    result, results = user.results(*arguments, EXACT)
+    outcomes = {each["scenario"]: each["outcome"] for each in results}
+    assert outcomes == {"contract-count": "passed", "contract-cut-short": "failed"}
+    assert "The answer differs" in result.text
