@@ -29,6 +29,11 @@ class Result:
     def name(self) -> str:
         return f"{self.scenario}-{self.variant}" if self.variant else self.scenario
 
+    @property
+    def values(self) -> list[str]:
+        """Each option's part of its id, as in "fun:exp"."""
+        return re.split(r"-(?=[A-Za-z_]\w*:)", self.variant) if self.variant else []
+
     def matches(self, pattern: str) -> bool:
         return any(fnmatchcase(name, pattern) for name in (self.scenario, self.name))
 
@@ -66,7 +71,7 @@ def _patterns(result: Result) -> Iterator[str]:
     words = glob.escape(result.scenario).split("-")
     scenarios = ["-".join(words), *("-".join(words[:n]) + "*" for n in range(len(words), 0, -1))]
     yield scenarios[0]
-    values = re.split(r"-(?=[A-Za-z_]\w*:)", result.variant) if result.variant else []
+    values = result.values
     for scenario in [*scenarios[1:], "*"]:
         if scenario != "*":
             yield scenario

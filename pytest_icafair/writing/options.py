@@ -14,6 +14,8 @@ from .recipe import OtherUnmixing, Recipe
 Grid = dict[str, list[Any]]
 
 _MOST_VALUES, _MOST_OPTIONS, _MOST_BRIEFLY_TESTED = 5, 6, 6
+# The main test needs a variant for each pair of values of two options. This counts the default.
+_MOST_COMBINED_VALUES = 4
 # Each value of the main test runs the whole suite once more, so their easy fits may take only
 # this long together.
 _SECONDS_FOR_VALUES = 0.6
@@ -205,7 +207,11 @@ class OptionSorter:
     def _has_room(self, name: str, seconds: float) -> bool:
         """Whether the main test can take one more value, whose easy fit takes this long."""
         combined = self._options.combined
-        return seconds <= self._seconds_left and (name in combined or len(combined) < _MOST_OPTIONS)
+        if seconds > self._seconds_left:
+            return False
+        if name in combined:
+            return len(combined[name]) < _MOST_COMBINED_VALUES
+        return len(combined) < _MOST_OPTIONS
 
     def _does_not_suit_the_other_kind(self, setting: dict[str, Any]) -> bool:
         """A crash is a fault, and so is for the main test to report."""

@@ -11,10 +11,10 @@ from ..contracts.consistency import CHECKS
 from ..scenario.library import shipped
 from .draft import BRIEF, FUZZ, MAIN, SIDE_TESTS, WHITENED, Draft, as_text
 from .known import Result, known_failures
+from .pruning import TOO_LONG, label_of, most_failing, without_side_option, without_value
 
 MOST_LINES = 50
 _MOST_LEFT_OUT_OF_FUZZING = 8
-_TOO_LONG = "the file would be too long"
 
 
 class Revision:
@@ -62,7 +62,7 @@ class Revision:
             self._withdraw_promise(result)
         elif result.suite in SIDE_TESTS:
             name = (result.variant or "").partition(":")[0]
-            self.draft = _without_side_option(draft, result.suite, name, f"fails {scenario}")
+            self.draft = without_side_option(draft, result.suite, name, f"fails {scenario}")
         elif _is_stale(result) and result.name not in self.findings:
             self._surely_pass.add(result.name)
         else:
@@ -142,47 +142,41 @@ class Revision:
             self._is_brief = True
         if self._is_too_long():
             self._list_known_failures(results, by_cause=False)
-        draft = self.draft
-        for test in (WHITENED, BRIEF):
-            for name in reversed(draft.side_options[test]):
-                if self._is_too_long():
-                    self.draft = _without_side_option(self.draft, test, name, _TOO_LONG)
-        if self._is_too_long():
-            self.draft = replace(self.draft, default_promises=(), like=None)
+        whole = self.draft
+        self._drop_the_smaller_tests()
         if not self._is_too_long():
             return False
-        if draft.options:
-            names = [name for grid in draft.options for name in grid]
-            self.draft = _without_option(draft, names[-1])
-        elif draft.scenarios != ("quick",):
-            self.draft = replace(draft, scenarios=("quick",))
+        if whole.options:
+            # With fewer known failures there may be room for the smaller tests after all.
+            self.draft = whole
+            self._drop_values_that_fail_most(results)
+        elif whole.scenarios != ("quick",):
+            self.draft = replace(whole, scenarios=("quick",))
         else:
             return False
         return True
 
+    def _drop_the_smaller_tests(self) -> None:
+        for test in (WHITENED, BRIEF):
+            for name in reversed(self.draft.side_options[test]):
+                if self._is_too_long():
+                    self.draft = without_side_option(self.draft, test, name, TOO_LONG)
+        if self._is_too_long():
+            self.draft = replace(self.draft, default_promises=(), like=None)
+
+    def _drop_values_that_fail_most(self, results: Sequence[Result]) -> None:
+        """Go on until the results so far would fit, since each further run takes long."""
+        while self.draft.options and self._is_too_long():
+            failed = [each for each in results if each.name in self.findings]
+            name, value = most_failing(self.draft.options, failed, results)
+            self.draft = without_value(self.draft, name, value)
+            results = [each for each in results if label_of(name, value) not in each.values]
+            self._list_known_failures(results, by_cause=False)
+        # The remaining values are combined into other variants, which these globs may not match.
+        self.draft = replace(self.draft, xfail={})
+
     def _is_too_long(self) -> bool:
         return self.text.count("\n") > MOST_LINES
-
-
-def _without_option(draft: Draft, name: str) -> Draft:
-    grids = [{key: values for key, values in grid.items() if key != name} for grid in draft.options]
-    left_out = draft.left_out | {name: _TOO_LONG}
-    return replace(draft, options=tuple(filter(None, grids)), left_out=left_out, xfail={})
-
-
-def _without_side_option(draft: Draft, test: str, name: str, reason: str) -> Draft:
-    grid = draft.side_options[test]
-    rest = {key: values for key, values in grid.items() if key != name}
-    dropped = {f"{name}={value!r}": reason for value in grid.get(name, [])}
-    recipe, other = draft.recipe, draft.recipe.other_unmixing
-    if other and other.option == name and other.value in grid.get(name, []):
-        recipe = replace(recipe, other_unmixing=None)
-    return replace(
-        draft,
-        recipe=recipe,
-        side_options=draft.side_options | {test: rest},
-        left_out=draft.left_out | dropped,
-    )
 
 
 def _why_it_cannot_run(result: Result) -> str:
