@@ -96,6 +96,11 @@ class Estimator(Separator):
         # With X the wrong way round, the sample count turns up where a channel count belongs.
         if not re.search(rf"\b{X.shape[1]}\b", problem.partition("\n")[0]):
             return ""
+        if self._described.conventions.channels_first:
+            return (
+                "\nIt is given X as (channels, samples), as its axes= says. If it takes "
+                "(samples, channels), leave axes= out."
+            )
         return (
             "\nAn estimator is given X as (samples, channels), as in scikit-learn. If yours takes "
             '(channels, samples), give estimator(MyICA, axes="channels, samples").'

@@ -96,3 +96,13 @@ def test():
 """,
     )
     user.run(subprocess=True).assert_outcomes(passed=1)
+
+
+def test_wrong_axes_are_not_answered_with_the_advice_to_give_them():
+    class Counts(Sound):
+        def learn(self, X):
+            raise ValueError(f"Too many channels: {X.shape[1]}")
+
+    message = check(estimator(Counts, axes="channels, samples"), "noise-low").message
+    assert "leave axes= out" in message
+    assert "give estimator(" not in message
