@@ -11,7 +11,7 @@ from ..contracts.model import Usage
 from ..contracts.trial import NotApplicable, UnfitToCompare
 from ..scenario.drawing import draw_ahead
 from ..separators import adapt
-from ..separators.naming import import_path
+from ..separators.naming import path_of_its_code
 from .attempt import Attempt, attempt
 from .doing_nothing import DoingNothing
 from .exact import real_changes
@@ -151,7 +151,7 @@ class _Run:
         explanation = explain_failure(self._plan, [faulty], self._usage)
         # A program's files have one form, so there is nothing to find out about calling it.
         if not (separator.has_answered or separator.own_name):
-            target = import_path(separator.target) or import_path(type(separator.target))
+            target = path_of_its_code(separator.target)
             advice = _TRY_WRITING.format(target or "my_package:my_ica")
             explanation = replace(explanation, text=f"{explanation.text}\n{advice}")
         summary = f"failed at once, on draw {number}."

@@ -4,7 +4,7 @@ import inspect
 import sys
 from typing import Any
 
-from .base import Separator
+from .base import Separator, unwrap_partial
 from .construction import parameters_of
 from .signatures import defaults_of
 from .variants import Variant, is_literal
@@ -66,6 +66,19 @@ def import_path(target: Any) -> str | None:
         if module in sys.modules and vars(sys.modules[module]).get(name) is target:
             return f"{module}:{name}"
     return None
+
+
+def path_of_its_code(target: Any) -> str | None:
+    """The ``module:name`` of the function or class that does the separating, if it is known."""
+    target = unwrap_partial(target)
+    if path := import_path(target):
+        return path
+    # The class of a compiled function or of a pipeline only wraps the user's code.
+    if not (hasattr(target, "fit") or hasattr(target, "fit_transform")):
+        return None
+    defaults = defaults_of(type(target)).values()
+    needs_arguments = any(each is inspect.Parameter.empty for each in defaults)
+    return None if needs_arguments else import_path(type(target))
 
 
 def _estimator_call(target: Any) -> str | None:

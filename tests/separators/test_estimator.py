@@ -1,9 +1,12 @@
 """``estimator(...)``: other conventions keep all of an estimator's contracts."""
 
 import importlib.util
+from functools import partial
 
 import numpy as np
 import pytest
+from sklearn.decomposition import FastICA
+from sklearn.pipeline import make_pipeline
 
 from pytest_icafair import check, estimator
 from pytest_icafair.scenario.library import select
@@ -74,6 +77,24 @@ def test_a_target_that_cannot_be_called_is_pointed_to_the_writer():
     assert "test_estimator:Foreign --icafair-write=" in check(Foreign, "noise-high").message
     late = lambda X: np.eye(len(X)) if X.dtype == float else 1 / 0  # noqa: E731
     assert "--icafair-write" not in check(late, "robust-int16").message
+
+
+def crashes(X, order=1):
+    raise RuntimeError
+
+
+@pytest.mark.parametrize(
+    ("separator", "named"),
+    [
+        (partial(crashes, order=2), "test_estimator:crashes"),
+        (partial(FastICA, fun="unknown"), "sklearn.decomposition:FastICA"),
+        (FastICA(fun="unknown"), "sklearn.decomposition:FastICA"),
+        (make_pipeline(FastICA(fun="unknown")), "my_package:my_ica"),
+        (np.add, "my_package:my_ica"),
+    ],
+)
+def test_the_writer_is_never_pointed_at_a_wrapper(separator, named):
+    assert f"{named} --icafair-write=" in check(separator, "noise-high").message
 
 
 @pytest.mark.slow
