@@ -164,6 +164,10 @@ def unwrap_partial(target: Any) -> Any:
     return target.func if isinstance(target, functools.partial) else target
 
 
+def is_estimator(target: Any) -> bool:
+    return any(hasattr(unwrap_partial(target), name) for name in ("fit", "fit_transform"))
+
+
 def bound_keywords(target: Any) -> dict[str, Any]:
     return dict(target.keywords) if isinstance(target, functools.partial) else {}
 

@@ -7,7 +7,7 @@ from inspect import Parameter
 from typing import Any
 
 from ..metrics.arrays import Array
-from .base import Separator, Settings, unwrap_partial
+from .base import Separator, Settings, is_estimator
 from .construction import Factory, factory_for
 from .conventions import Conventions, Described
 from .instance import EstimatorInstance
@@ -70,10 +70,7 @@ class Estimator(Separator):
 
     @staticmethod
     def accepts(target: Any) -> bool:
-        if isinstance(target, Described):
-            return True
-        target = unwrap_partial(target)
-        return hasattr(target, "fit") or hasattr(target, "fit_transform")
+        return isinstance(target, Described) or is_estimator(target)
 
     def options(self) -> dict[str, Any]:
         return self._factory.parameters()

@@ -4,9 +4,9 @@ import inspect
 import sys
 from typing import Any
 
-from .base import Separator, unwrap_partial
+from .base import Separator, is_estimator, unwrap_partial
 from .construction import parameters_of
-from .signatures import defaults_of
+from .signatures import defaults_of, needs_no_arguments
 from .variants import Variant, is_literal
 
 
@@ -74,11 +74,9 @@ def path_of_its_code(target: Any) -> str | None:
     if path := import_path(target):
         return path
     # The class of a compiled function or of a pipeline only wraps the user's code.
-    if not (hasattr(target, "fit") or hasattr(target, "fit_transform")):
+    if not (is_estimator(target) and needs_no_arguments(type(target))):
         return None
-    defaults = defaults_of(type(target)).values()
-    needs_arguments = any(each is inspect.Parameter.empty for each in defaults)
-    return None if needs_arguments else import_path(type(target))
+    return import_path(type(target))
 
 
 def _estimator_call(target: Any) -> str | None:

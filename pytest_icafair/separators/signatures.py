@@ -32,6 +32,10 @@ def defaults_of(target: Callable[..., Any]) -> dict[str, Any]:
     return {name: each.default for name, each in named_parameters(target).items()}
 
 
+def needs_no_arguments(target: Callable[..., Any]) -> bool:
+    return all(each is not Parameter.empty for each in defaults_of(target).values())
+
+
 def takes_any_keyword(target: Callable[..., Any]) -> bool:
     parameters = signature_of(target).parameters.values()
     return any(each.kind is Parameter.VAR_KEYWORD for each in parameters)

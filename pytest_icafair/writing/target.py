@@ -9,7 +9,7 @@ from typing import Any, Literal
 
 from .._validation import BadInput, load_target
 from ..separators import adapt
-from ..separators.base import unwrap_partial
+from ..separators.base import is_estimator, unwrap_partial
 from ..separators.command import CommandLine
 from ..separators.conventions import Described
 from .parameters import Parameter, parameters_of
@@ -77,7 +77,7 @@ def describe(path: str) -> Target:
         methods=_methods_of(unwrap_partial(thing)) if kind == "class" else {},
         preparations=_without_arguments(thing, _PREPARATIONS),
         step=next(iter(_without_arguments(thing, _STEPS)), None),
-        is_estimator=_is_estimator(thing),
+        is_estimator=is_estimator(thing),
         doc=doc,
         uses_torch="torch" in sys.modules,
         location=_location(module),
@@ -89,16 +89,12 @@ def _kind_of(thing: Any) -> Literal["function", "class", "instance", "ready"]:
         return "ready"
     if inspect.isclass(unwrap_partial(thing)):
         return "class"
-    if _is_estimator(thing):
+    if is_estimator(thing):
         adapt(thing)  # for its error, if the instance cannot be copied
         return "instance"
     if callable(thing):
         return "function"
     raise BadInput(f"{thing!r:.80} is not a function, a class or an estimator.")
-
-
-def _is_estimator(thing: Any) -> bool:
-    return any(hasattr(unwrap_partial(thing), name) for name in ("fit", "fit_transform"))
 
 
 def _doc_of(thing: Any) -> str:

@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from ..separators.signatures import defaults_of
+from ..separators.signatures import needs_no_arguments
 from .layout import literal
 
 _DEPTH = 3
@@ -44,13 +44,10 @@ def _attributes(holder: Any) -> Iterator[tuple[str, Any]]:
             continue
         try:
             member = getattr(holder, name)
-            if inspect.ismethod(member) and name.startswith(_GETTERS) and _needs_nothing(member):
+            is_getter = inspect.ismethod(member) and name.startswith(_GETTERS)
+            if is_getter and needs_no_arguments(member):
                 yield f".{name}()", member()
             elif not (inspect.isroutine(member) or inspect.isclass(member)):
                 yield f".{name}", member
         except Exception:  # a property that is not ready, or a method that needs more
             continue
-
-
-def _needs_nothing(method: Any) -> bool:
-    return all(each is not inspect.Parameter.empty for each in defaults_of(method).values())
